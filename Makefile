@@ -1,0 +1,131 @@
+# make deps run    install what is missing, build, show the spheres
+# make deps test   install what is missing, run the tests
+# docs/architecture.md lists the other targets.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
+endif
+
+# Debian packages, by the goal that needs them.
+PACKAGES := gcc libc6-dev pkg-config libncurses-dev libpng-dev libcgif-dev libstb-dev libassimp-dev
+PACKAGES_test := libcmocka-dev libvterm-dev
+PACKAGES_lint := clang-format clang-tidy
+
+LIBRARIES := ncursesw libpng cgif stb
+TEST_LIBRARIES := cmocka vterm
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
+	-Wmissing-prototypes -Wcast-qual -Wformat=2 -Wundef -Wvla -Wwrite-strings
+# No fused multiply-add but where the source asks for one: watertight edges depend on it.
+LANGUAGE = -std=c11 -D_GNU_SOURCE -pthread -ffp-contract=off -fno-math-errno -Isrc \
+	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(LIBRARIES)))
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c
+LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
+LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -ldl -lm
+
+# A file named *_kernel.c is compiled once for each instruction set: see src/simd/isa.h.
+MACHINE = $(shell $(CC) -dumpmachine 2>/dev/null || uname -m)
+ISAS := $(if $(filter aarch64% arm64%,$(MACHINE)),neon,sse2 avx2 avx512)
+FLAGS_avx2 := -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
+FLAGS_avx512 := $(FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl
+
+KERNELS := $(wildcard src/*/*_kernel.c)
+SOURCES := $(filter-out $(KERNELS) src/cli/main.c,$(wildcard src/*/*.c))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(foreach isa,$(ISAS),$(KERNELS:%.c=$(BUILD)/%.$(isa).o)) \
+	$(BUILD)/embedded/scenes.o $(BUILD)/embedded/palettes.o
+SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
+TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
+CODE := $(shell find src tests -name '*.[ch]')
+AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
+
+# Targets and packages that only one part needs stand beside that part.
+include $(wildcard src/*/*.mk tests/*/*.mk docs/*.mk)
+
+.DEFAULT_GOAL := all
+.PHONY: all run deps test lint format strict sanitize clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/n88ray
+
+run: $(BUILD)/n88ray
+	$(BUILD)/n88ray
+
+clean:
+	rm -rf $(BUILD)
+
+# `make deps` alone prepares for the tests; beside other goals, for just those.
+GOALS := $(or $(filter-out deps,$(MAKECMDGOALS)),test)
+deps:
+	@sh .ci/install-packages $(PACKAGES) $(foreach goal,$(GOALS),$(PACKAGES_$(goal)))
+
+# The program
+
+$(BUILD)/n88ray: $(BUILD)/src/cli/main.o $(BUILD)/libn88ray.a
+	$(LINK) -o $@ $^ $(LIBS)
+
+$(BUILD)/libn88ray.a: $(OBJECTS)
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+$(BUILD)/src/%.o: src/%.c | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(COMPILE) -o $@ $<
+
+define KERNEL_RULE
+$$(BUILD)/%.$(1).o: %.c | $$(AFTER_DEPS)
+	@mkdir -p $$(@D)
+	$$(COMPILE) -DKERNEL_ISA=$(1) $$(FLAGS_$(1)) -o $$@ $$<
+endef
+$(foreach isa,$(ISAS),$(eval $(call KERNEL_RULE,$(isa))))
+
+$(BUILD)/embedded/scenes.c: $(sort $(wildcard src/load/scenes/*.scene))
+$(BUILD)/embedded/palettes.c: $(sort $(wildcard palettes/*.hex))
+$(BUILD)/embedded/%.c: src/load/embed.sh
+	@mkdir -p $(@D)
+	sh $< embedded_$* $(filter-out $<,$^) >$@
+
+$(BUILD)/embedded/%.o: $(BUILD)/embedded/%.c | $(AFTER_DEPS)
+	$(COMPILE) -o $@ $<
+
+# Tests: each tests/MODULE/test_*.c is one program. `make run-tests/base/test_pool` runs one.
+
+$(BUILD)/tests/%.o: tests/%.c | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(COMPILE) -Itests -o $@ $<
+
+$(TESTS): %: %.o $(SUPPORT) $(BUILD)/libn88ray.a
+	$(LINK) -o $@ $^ $(LIBS) $(shell $(PKG_CONFIG) --libs $(TEST_LIBRARIES))
+
+run-tests/%: $(BUILD)/tests/% $(BUILD)/n88ray
+	@N88RAY=$(abspath $(BUILD)/n88ray) $< >$<.log 2>&1 </dev/null || { cat $<.log; exit 1; }
+	@echo "$*: $$(grep -a PASSED $<.log)"
+
+test: $(TESTS:$(BUILD)/%=run-%)
+	@cat $(TESTS:=.log) | awk '/^\[ +OK \]/ { passed++ } /^\[ +FAILED +\] [a-z]/ { failed++ } \
+		END { printf "%d passed, %d failed\n", passed, failed }'
+
+# Checks
+
+lint: $(patsubst %,tidy/%,$(filter %.c,$(CODE))) | $(AFTER_DEPS)
+	clang-format --dry-run --Werror $(CODE)
+
+tidy/%: % | $(AFTER_DEPS)
+	@clang-tidy --quiet $< -- $(LANGUAGE) -Itests -DKERNEL_ISA=$(firstword $(ISAS)) \
+		-fno-caret-diagnostics
+
+format:
+	clang-format -i $(CODE)
+
+strict:
+	$(MAKE) BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
+
+sanitize:
+	$(MAKE) BUILD=$(BUILD)/sanitize test \
+		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+-include $(shell find $(BUILD)/src $(BUILD)/tests $(BUILD)/embedded -name '*.d' 2>/dev/null)

@@ -1,0 +1,30 @@
+#include "image/film.h"
+
+#include <stdlib.h>
+
+enum { ROW_FLOATS = 16, ROW_BYTES = ROW_FLOATS * sizeof(float) };
+
+bool film_resize(Film *film, int width, int height, bool with_cover, Error *error) {
+    const size_t stride = ((size_t)width + ROW_FLOATS - 1) / ROW_FLOATS * ROW_FLOATS;
+    const size_t plane = stride * (size_t)height, needed = plane * (with_cover ? 4 : 3);
+    if (needed > film->capacity) {
+        film_free(film);
+        // Zeroed, so that what a kernel reads past a row's end is a number.
+        film->memory = calloc(needed + ROW_FLOATS, sizeof(float));
+        if (!film->memory) return error_out_of_memory(error);
+        film->capacity = needed;
+    }
+    float *aligned = film->memory + -(uintptr_t)film->memory % ROW_BYTES / sizeof(float);
+    film->width = width;
+    film->height = height;
+    film->stride = stride;
+    for (size_t channel = 0; channel < 3; channel++)
+        film->channels[channel] = aligned + channel * plane;
+    film->cover = with_cover ? aligned + 3 * plane : NULL;
+    return true;
+}
+
+void film_free(Film *film) {
+    free(film->memory);
+    *film = (Film){0};
+}

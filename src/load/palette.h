@@ -1,0 +1,10 @@
+// Palettes from names, files and inline lists.
+#pragma once
+
+#include "base/buffer.h"
+#include "image/palette.h"
+
+// `wanted` is a built-in or the user's palette by name, a file, a list of colours, or "terminal".
+// `path` gets the file that was read, or stays empty.
+bool palette_load(const char *wanted, Palette *palette, Buffer *path, Warnings *warnings,
+                  Error *error);

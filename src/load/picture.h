@@ -1,0 +1,16 @@
+// Picture files: PNG, JPEG, GIF, BMP, PPM and Radiance HDR.
+#pragma once
+
+#include "base/error.h"
+#include "image/picture.h"
+
+#include <stddef.h>
+
+// Whether the name's extension is that of a picture.
+bool picture_is_named(const char *path);
+
+bool picture_load(const char *path, Picture *picture, Error *error);
+
+// `name` is for messages.
+bool picture_decode(const char *name, const void *bytes, size_t size, Picture *picture,
+                    Error *error);

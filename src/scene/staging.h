@@ -1,0 +1,20 @@
+// From what a scene and the user said to the camera and lights of one frame.
+#pragma once
+
+#include "base/error.h"
+#include "scene/scene.h"
+
+// Zeroed, it changes nothing.
+typedef struct {
+    bool has_from, has_at, has_up, has_fov, has_light, has_ambient;
+    Vec from, at, up, light;
+    float fov, ambient;
+    // Degrees of the turntable, applied last: the camera and the lights circle `at` together, so
+    // the scene stays lit. 360 is one seamless loop, also in a scene that only sways.
+    float turn;
+} Overrides;
+
+// Frames a scene that has no camera in a picture `aspect` times as wide as high, lights one that
+// has no light, and applies the overrides. Takes constant time. Fails if the camera is impossible.
+bool staging_resolve(const Scene *scene, const Overrides *overrides, float aspect, Stage *stage,
+                     Error *error);

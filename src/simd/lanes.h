@@ -1,0 +1,236 @@
+// Vectors as wide as the instruction set in hand, and the only intrinsics in the program.
+//
+// Floats, Ints and Uints take C's arithmetic operators, also with a scalar on one side. A Mask has
+// one truth value a lane and takes &, | and ^. These functions stand in for the operators that C
+// lacks, so they go without a prefix. Included outside a kernel, vectors have four lanes.
+#pragma once
+
+#include "simd/isa.h"
+
+#include <stdint.h>
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+
+#if defined(__AVX512F__) && defined(__AVX512DQ__)
+#include <immintrin.h>
+#define LANES 16
+#define X86(name) _mm512_##name
+#elif defined(__AVX2__) && defined(__FMA__)
+#include <immintrin.h>
+#define LANES 8
+#define X86(name) _mm256_##name
+#elif defined(__SSE2__)
+#include <emmintrin.h>
+#define LANES 4
+#define X86(name) _mm_##name
+#else
+#include <arm_neon.h>
+#define LANES 4
+#endif
+
+typedef float Floats __attribute__((vector_size(4 * LANES)));
+typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
+typedef uint32_t Uints __attribute__((vector_size(4 * LANES)));
+
+INLINE Floats splat(float value) {
+    return value - (Floats){0}; // unlike a sum, this keeps the sign of zero and so compiles away
+}
+
+INLINE Ints splat_int(int32_t value) {
+    return value + (Ints){0};
+}
+
+INLINE Floats load(const float *from) {
+    Floats lanes;
+    memcpy(&lanes, from, sizeof lanes);
+    return lanes;
+}
+
+INLINE void store(float *to, Floats lanes) {
+    memcpy(to, &lanes, sizeof lanes);
+}
+
+// 0, 1, 2, ...
+INLINE Ints lane_numbers(void) {
+    static const int32_t numbers[ISA_MOST_LANES] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                    8, 9, 10, 11, 12, 13, 14, 15};
+    Ints lanes;
+    memcpy(&lanes, numbers, sizeof lanes);
+    return lanes;
+}
+
+INLINE Floats to_floats(Ints lanes) {
+    return __builtin_convertvector(lanes, Floats);
+}
+
+// Rounds toward zero.
+INLINE Ints to_ints(Floats lanes) {
+    return __builtin_convertvector(lanes, Ints);
+}
+
+// Comparisons are false for NaN.
+
+#if LANES == 16
+typedef __mmask16 Mask;
+
+INLINE Mask less(Floats a, Floats b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
+}
+
+INLINE Mask at_most(Floats a, Floats b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
+}
+
+INLINE Mask equal_ints(Ints a, Ints b) {
+    return _mm512_cmpeq_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+INLINE Mask less_ints(Ints a, Ints b) {
+    return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+INLINE Floats pick(Mask mask, Floats if_true, Floats if_false) {
+    return _mm512_mask_blend_ps(mask, if_false, if_true);
+}
+
+INLINE uint32_t mask_bits(Mask mask) {
+    return mask;
+}
+#else
+typedef Ints Mask;
+
+INLINE Mask less(Floats a, Floats b) {
+    return a < b;
+}
+
+INLINE Mask at_most(Floats a, Floats b) {
+    return a <= b;
+}
+
+INLINE Mask equal_ints(Ints a, Ints b) {
+    return a == b;
+}
+
+INLINE Mask less_ints(Ints a, Ints b) {
+    return a < b;
+}
+
+INLINE Floats pick(Mask mask, Floats if_true, Floats if_false) {
+#if LANES == 8
+    return _mm256_blendv_ps(if_false, if_true, (Floats)mask);
+#else
+    return (Floats)((mask & (Ints)if_true) | (~mask & (Ints)if_false));
+#endif
+}
+
+// Bit i is lane i.
+INLINE uint32_t mask_bits(Mask mask) {
+#ifdef X86
+    return (uint32_t)X86(movemask_ps)((Floats)mask);
+#else
+    return vaddvq_u32((uint32x4_t)(mask & (Ints){1, 2, 4, 8}));
+#endif
+}
+#endif
+
+INLINE Ints pick_ints(Mask mask, Ints if_true, Ints if_false) {
+    return (Ints)pick(mask, (Floats)if_true, (Floats)if_false);
+}
+
+// The lanes of `mask` that are not in `left_out`.
+INLINE Mask but_not(Mask mask, Mask left_out) {
+    return mask & (Mask)~left_out;
+}
+
+INLINE Mask every_lane(void) {
+    return equal_ints((Ints){0}, (Ints){0});
+}
+
+INLINE bool any(Mask mask) {
+    return mask_bits(mask) != 0;
+}
+
+INLINE bool all(Mask mask) {
+    return mask_bits(mask) == (1U << LANES) - 1;
+}
+
+INLINE uint32_t count_lanes(Mask mask) {
+    return (uint32_t)__builtin_popcount(mask_bits(mask));
+}
+
+// `least` and `most` give `b` if either is NaN.
+
+INLINE Floats least(Floats a, Floats b) {
+#ifdef X86
+    return X86(min_ps)(a, b);
+#else
+    return pick(less(a, b), a, b);
+#endif
+}
+
+INLINE Floats most(Floats a, Floats b) {
+#ifdef X86
+    return X86(max_ps)(a, b);
+#else
+    return pick(less(b, a), a, b);
+#endif
+}
+
+INLINE Floats square_root(Floats a) {
+#ifdef X86
+    return X86(sqrt_ps)(a);
+#else
+    return (Floats)vsqrtq_f32((float32x4_t)a);
+#endif
+}
+
+// a * b + c, rounded once on every set but SSE2.
+INLINE Floats mul_add(Floats a, Floats b, Floats c) {
+#if LANES > 4
+    return X86(fmadd_ps)(a, b, c);
+#elif defined(X86)
+    return a * b + c;
+#else
+    return (Floats)vfmaq_f32((float32x4_t)c, (float32x4_t)a, (float32x4_t)b);
+#endif
+}
+
+INLINE Floats absolute(Floats a) {
+    return (Floats)((Uints)a & 0x7fffffffU);
+}
+
+// `a`, negated in the lanes where `sign` is negative.
+INLINE Floats times_sign(Floats a, Floats sign) {
+    return (Floats)((Uints)a ^ ((Uints)sign & 0x80000000U));
+}
+
+// NaN becomes `low`.
+INLINE Floats clamp(Floats a, float low, float high) {
+    return least(most(a, splat(low)), splat(high));
+}
+
+// table[index], lane by lane.
+INLINE Floats gather(const float *table, Ints index) {
+    Floats lanes;
+    for (int i = 0; i < LANES; i++) lanes[i] = table[index[i]];
+    return lanes;
+}
+
+// Stores each lane, which must lie in 0 to 255, as one byte.
+INLINE void store_bytes(uint8_t *to, Ints lanes) {
+#if LANES == 16
+    const __m128i bytes = _mm512_cvtepi32_epi8((__m512i)lanes);
+#elif LANES == 8
+    const __m128i halves = _mm_packs_epi32(_mm256_castsi256_si128((__m256i)lanes),
+                                           _mm256_extracti128_si256((__m256i)lanes, 1));
+    const __m128i bytes = _mm_packus_epi16(halves, halves);
+#elif defined(X86)
+    const __m128i halves = _mm_packs_epi32((__m128i)lanes, (__m128i)lanes);
+    const __m128i bytes = _mm_packus_epi16(halves, halves);
+#else
+    const uint16x4_t halves = vmovn_u32((uint32x4_t)lanes);
+    const uint8x8_t bytes = vmovn_u16(vcombine_u16(halves, halves));
+#endif
+    memcpy(to, &bytes, LANES);
+}
