@@ -28,5 +28,17 @@ Names color_mode_names(void);
 // False if the path's extension names no format.
 bool format_from_path(const char *path, Format *format);
 
+// The usual extension, without its dot.
+const char *format_extension(Format format);
+
 // Whether it is made of cells, rather than of pixels.
 bool format_is_text(Format format);
+
+// Whether it would be garbage on a terminal.
+bool format_is_binary(Format format);
+
+// Whether one file or stream can hold several frames.
+bool format_holds_frames(Format format);
+
+// Whether it can hold a film that was not dithered.
+bool format_holds_film(Format format);

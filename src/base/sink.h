@@ -1,0 +1,27 @@
+// Writing files without ever losing one. A regular file is written under a temporary name and
+// takes its place only when it is whole, keeping the old one's mode; an error or a fatal signal
+// leaves the old file and no other. Links are followed. Devices and pipes are written directly.
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+typedef enum { SINK_REPLACE, SINK_NEVER_REPLACE } SinkMode;
+
+// Only one may be open at a time.
+typedef struct {
+    int descriptor;
+    const char *name; // for messages
+    char *target;     // where the temporary file goes; NULL when writing directly
+    SinkMode mode;
+    int failure; // the errno of what went wrong, such as EEXIST or EPIPE
+} Sink;
+
+// A path of "-" is standard output. The path must outlast the sink.
+bool sink_open(Sink *sink, const char *path, SinkMode mode, Error *error);
+bool sink_write(Sink *sink, const void *bytes, size_t size, Error *error);
+
+// An open sink ends with one of these.
+bool sink_commit(Sink *sink, Error *error);
+void sink_discard(Sink *sink);

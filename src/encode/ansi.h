@@ -1,0 +1,30 @@
+// Cells as text with colour codes, in about as few bytes as they allow.
+#pragma once
+
+#include "base/buffer.h"
+#include "encode/format.h"
+#include "image/cells.h"
+#include "image/palette.h"
+
+typedef struct {
+    const Palette *palette;
+    // COLOR_AUTO is ansi_color_mode(palette, COLOR_24BIT). Under COLOR_NONE, the palette's lighter
+    // colours are the terminal's ink and the others its paper.
+    ColorMode color;
+    // For CELLS_FULL and CELLS_ASCII: never stand a block glyph in for a coloured space.
+    bool only_ascii;
+} AnsiStyle;
+
+// What `--color auto` means: the shortest codes that show the palette's true colours, or `best`
+// if the terminal can do no better. Files and pipes can do COLOR_24BIT.
+ColorMode ansi_color_mode(const Palette *palette, ColorMode best);
+
+// Appends whole lines: only colour codes, glyphs, and a reset before each newline.
+void ansi_encode(const Cells *cells, const AnsiStyle *style, Buffer *out);
+
+// Appends what turns `shown` into `cells` on a screen, or nothing if they are the same. With
+// `shown` NULL or of another size, as is right after a change of style, every cell is drawn.
+// The cursor starts and ends on the picture's first cell, at the left margin, with the colours
+// reset. It moves only by relative steps, and nothing scrolls.
+void ansi_encode_changes(const Cells *shown, const Cells *cells, const AnsiStyle *style,
+                         Buffer *out);
