@@ -12,6 +12,7 @@ typedef struct {
     const Cells *cells;
     const Dots *dots;
     Palette palette; // what the slots mean: the one given, unless the colour mode can't show it
+    ColorMode color; // how to send the palette; never COLOR_AUTO
     TraceCounts counts;
     double trace_seconds, dither_seconds;
 } FrameResult;
@@ -25,7 +26,8 @@ void frame_free(Frame *frame);
 // The width of the picture over its height, as it will be seen.
 float frame_aspect(const Settings *settings);
 
-// Begins a picture, dropping any unfinished one. The settings and the palette are copied.
+// Begins a picture, dropping any unfinished one. The settings and the palette are copied. A source
+// that is a picture keeps its shape, so its result may be narrower or lower than the settings say.
 bool frame_start(Frame *frame, const Source *source, const Settings *settings,
                  const Palette *palette, Error *error);
 
@@ -38,3 +40,7 @@ bool frame_has_picture(const Frame *frame);
 
 // Dithers the film as it stands. NULL on failure.
 const FrameResult *frame_develop(Frame *frame, Error *error);
+
+// Starts, finishes and develops a picture in one go.
+const FrameResult *frame_render(Frame *frame, const Source *source, const Settings *settings,
+                                const Palette *palette, Error *error);

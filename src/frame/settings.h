@@ -1,4 +1,4 @@
-// Everything that decides what a picture looks like.
+// Everything that decides what a picture looks like, and the rules for what was left on "auto".
 #pragma once
 
 #include "dither/dither.h"
@@ -13,6 +13,18 @@ typedef enum {
     PRODUCT_FILM         // not dithered
 } Product;
 
+typedef enum {
+    REPERTOIRE_UNICODE,
+    REPERTOIRE_CP437, // also the Linux console's font
+    REPERTOIRE_ASCII
+} Repertoire;
+
+// What the picture's destination can show. It bounds only what was left on "auto".
+typedef struct {
+    Repertoire repertoire;
+    ColorMode best_color; // never COLOR_AUTO
+} Device;
+
 typedef struct {
     const char *input;   // as the user named it
     const char *palette; // likewise; NULL is the default
@@ -22,6 +34,7 @@ typedef struct {
     float cell_aspect; // a cell's width over its height
     int scale;
     bool transparent;
+    Device device;
     ColorMode color;
     DitherSettings dither; // its seed serves the tracer too
     Overrides overrides;
@@ -34,3 +47,14 @@ typedef struct {
 } Settings;
 
 Settings settings_default(void);
+
+// Never CELLS_AUTO.
+CellMode settings_cell_mode(const Settings *settings);
+
+Shade settings_shade(const Settings *settings, const Scene *scene);
+
+// Never 0.
+int settings_samples(const Settings *settings, const Scene *scene);
+
+// Whether `width` and `height` count cells.
+bool settings_are_in_cells(const Settings *settings);
