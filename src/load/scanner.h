@@ -1,0 +1,62 @@
+// Text as people save it, taken apart into lines, words and numbers. A byte-order mark, the kind
+// of line end and the locale make no difference. Places are worked out only for errors.
+#pragma once
+
+#include "base/color.h"
+#include "base/error.h"
+#include "base/names.h"
+
+#include <stddef.h>
+
+// A stretch of the scanner's text.
+typedef struct {
+    const char *start;
+    size_t length;
+} Word;
+
+// To look ahead, scan a copy.
+typedef struct {
+    const char *name; // of the file, for messages
+    const char *start, *at, *end;
+    Error *error;
+} Scanner;
+
+// `text[size]` must be a NUL. Fails, naming the cause, on UTF-16 and on what is not text.
+bool scanner_start(Scanner *scanner, const char *name, const char *text, size_t size, Error *error);
+
+// The next line, without its end or the blanks around it. False once there are no more.
+bool scanner_line(Scanner *scanner, Word *line);
+
+// The next word; empty at the end of the text. White space and commas part words. Each brace is a
+// word, and so is text in double quotes, quotes included. `#` starts a comment.
+Word scanner_word(Scanner *scanner);
+
+// Takes the next word if it is a number that a float can hold. Otherwise takes nothing.
+bool scanner_try_number(Scanner *scanner, double *value);
+
+// Likewise, but anything else is an error, which says that `owner` needs a number.
+bool scanner_number(Scanner *scanner, Word owner, double *value);
+
+// Takes the next word if it is `#rrggbb` or `#rgb`, which would otherwise start a comment.
+bool scanner_try_hex_color(Scanner *scanner, Srgb *color);
+
+Place scanner_place(const Scanner *scanner, const char *at);
+
+// Sets the scanner's error, with the place of `at`, and is false.
+#define scanner_fail(scanner, at, ...) (scanner_report(scanner, at, __VA_ARGS__), error_false())
+void scanner_report(const Scanner *scanner, const char *at, const char *format, ...) PRINTF_LIKE(3);
+
+// Reports that `word` is no known `noun`, with the nearest of `names`.
+void scanner_report_unknown(const Scanner *scanner, Word word, const char *noun, Names names);
+
+// For printf's "%.*s". A long word is cut short.
+#define WORD_TEXT(word) (int)((word).length < 60 ? (word).length : 60), (word).start
+
+// Letter case does not matter.
+bool word_is(Word word, const char *name);
+
+// Whether the whole word is a decimal number, such as `7`, `.5`, `+1.` or `25e-2`.
+bool word_to_number(Word word, double *value);
+
+// Whether the whole word is at most eight hexadecimal digits.
+bool word_to_hex(Word word, uint32_t *value);
