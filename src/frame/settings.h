@@ -48,6 +48,9 @@ typedef struct {
 
 Settings settings_default(void);
 
+// The colour mode that was asked for, or else the device's best. Never COLOR_AUTO.
+ColorMode settings_best_color(const Settings *settings);
+
 // Never CELLS_AUTO.
 CellMode settings_cell_mode(const Settings *settings);
 
