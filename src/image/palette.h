@@ -16,3 +16,26 @@ typedef struct {
     // The terminal theme's own eight: slot i is SGR 30 + i, and `colors` only stands in for them.
     bool is_terminal;
 } Palette;
+
+// Whether eight colours pair off, if loosely, with the corners of the colour cube. If so, `slots`
+// gets the slot of each corner, by its N88 number: blue 1, red 2, green 4.
+bool palette_is_cube(const Palette *palette, uint8_t slots[PALETTE_MOST]);
+
+// Whether the colours run along one line from dark to light.
+bool palette_is_ramp(const Palette *palette);
+
+// The slots from the darkest to the lightest.
+void palette_order(const Palette *palette, uint8_t slots[PALETTE_MOST]);
+
+// What to dither with where only ANSI's eight colours can be shown: the palette itself if it is a
+// loose cube, black and the nearest hue for a ramp, else the cube's corners.
+Palette palette_for_ansi(const Palette *palette);
+
+// For a result of palette_for_ansi, the colour of each slot: n stands for SGR 30 + n and 40 + n.
+void palette_ansi_numbers(const Palette *palette, uint8_t numbers[PALETTE_MOST]);
+
+// What to dither with where there is no colour: slot 0 is black, and slot 1 white.
+Palette palette_monochrome(void);
+
+// The terminal theme's own eight.
+Palette palette_terminal(void);

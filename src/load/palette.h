@@ -8,3 +8,8 @@
 // `path` gets the file that was read, or stays empty.
 bool palette_load(const char *wanted, Palette *palette, Buffer *path, Warnings *warnings,
                   Error *error);
+
+// Reads the bytes of a palette file in any format. `name` is for messages, and its extension
+// settles which end of an eight-digit colour is alpha.
+bool palette_parse(const char *name, const void *bytes, size_t size, Palette *palette,
+                   Warnings *warnings, Error *error);

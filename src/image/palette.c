@@ -1,0 +1,133 @@
+#include "image/palette.h"
+
+#include "image/oklab.h"
+
+enum { BLUE = 1, RED = 2, GREEN = 4, WHITE = 7 };
+
+// How far, in Oklab, a colour of a ramp may stray from the line between its ends.
+static const float RAMP_WIDTH = 0.09F;
+
+static Srgb corner_color(int corner) {
+    return (Srgb){corner & RED ? 255 : 0, corner & GREEN ? 255 : 0, corner & BLUE ? 255 : 0};
+}
+
+// Swaps between the N88 number and ANSI's, which has red 1, green 2 and blue 4.
+static uint8_t ansi_number(int corner) {
+    return (uint8_t)(corner >> 1 | (corner & BLUE) << 2);
+}
+
+static Vec to_vec(Srgb color) {
+    return (Vec){color.r, color.g, color.b};
+}
+
+static float agreement(Srgb color, int corner) {
+    return vec_dot(to_vec(color), to_vec(corner_color(corner)));
+}
+
+// The pairing with the least sum of squared distances, which is the one that agrees most.
+// best[used] is the most that the first corners can make of the set of slots `used`.
+static void pair_with_corners(const Palette *palette, uint8_t slots[PALETTE_MOST]) {
+    enum { SETS = 1 << PALETTE_MOST };
+    float best[SETS] = {0};
+    uint8_t last[SETS] = {0};
+    for (unsigned used = 1; used < SETS; used++) {
+        best[used] = -1;
+        const int corner = __builtin_popcount(used) - 1;
+        for (unsigned rest = used; rest; rest &= rest - 1) {
+            const int slot = __builtin_ctz(rest);
+            const float sum = best[used ^ 1U << slot] + agreement(palette->colors[slot], corner);
+            if (sum > best[used]) best[used] = sum, last[used] = (uint8_t)slot;
+        }
+    }
+    for (unsigned used = SETS - 1; used; used ^= 1U << last[used])
+        slots[__builtin_popcount(used) - 1] = last[used];
+}
+
+// Whether the colour, seen from the palette's centre, lies the same way as its corner.
+static bool leans_toward(Srgb color, int corner, Vec center) {
+    Vec lean = vec_sub(to_vec(color), center);
+    Vec wanted = vec_sub(to_vec(corner_color(corner)), (Vec){127.5F, 127.5F, 127.5F});
+    if (corner == 0 || corner == WHITE) return vec_dot(vec_unit(lean), vec_unit(wanted)) > 0.9F;
+    // For the six hues only the hue counts, and it must be strong enough to see.
+    const Vec grey = vec_unit((Vec){1, 1, 1});
+    lean = vec_cross(lean, grey);
+    wanted = vec_unit(vec_cross(wanted, grey));
+    return vec_dot(lean, wanted) > float_max(0.75F * vec_length(lean), 16);
+}
+
+bool palette_is_cube(const Palette *palette, uint8_t slots[PALETTE_MOST]) {
+    if (palette->count != PALETTE_MOST) return false;
+    pair_with_corners(palette, slots);
+    Vec center = {0};
+    for (int slot = 0; slot < PALETTE_MOST; slot++)
+        center = vec_add(center, vec_scale(to_vec(palette->colors[slot]), 1.0F / PALETTE_MOST));
+    for (int corner = 0; corner < PALETTE_MOST; corner++)
+        if (!leans_toward(palette->colors[slots[corner]], corner, center)) return false;
+    return true;
+}
+
+void palette_order(const Palette *palette, uint8_t slots[PALETTE_MOST]) {
+    float luminance[PALETTE_MOST];
+    for (int slot = 0; slot < palette->count; slot++) {
+        luminance[slot] = color_luminance(color_from_srgb(palette->colors[slot]));
+        int at = slot;
+        for (; at > 0 && luminance[slots[at - 1]] > luminance[slot]; at--)
+            slots[at] = slots[at - 1];
+        slots[at] = (uint8_t)slot;
+    }
+}
+
+bool palette_is_ramp(const Palette *palette) {
+    uint8_t slots[PALETTE_MOST] = {0};
+    palette_order(palette, slots);
+    const Vec start = oklab_from_srgb(palette->colors[slots[0]]);
+    const Vec end = oklab_from_srgb(palette->colors[slots[palette->count - 1]]);
+    const Vec along = vec_unit(vec_sub(end, start));
+    for (int slot = 0; slot < palette->count; slot++) {
+        const Vec offset = vec_sub(oklab_from_srgb(palette->colors[slot]), start);
+        if (vec_length(vec_cross(offset, along)) > RAMP_WIDTH) return false;
+    }
+    return true;
+}
+
+// The corner, other than black, whose hue is nearest to that of `color`.
+static int nearest_hue(Vec color) {
+    const float high = 0.6F * float_max(color.x, float_max(color.y, color.z));
+    return (color.x >= high) * RED | (color.y >= high) * GREEN | (color.z >= high) * BLUE;
+}
+
+Palette palette_for_ansi(const Palette *palette) {
+    uint8_t slots[PALETTE_MOST];
+    if (palette_is_cube(palette, slots)) return *palette;
+    Palette shown = palette_terminal();
+    shown.is_terminal = false;
+    if (!palette_is_ramp(palette)) return shown;
+    // Each colour has the same say in the hue, however dark it is.
+    Vec hue = {0};
+    for (int slot = 0; slot < palette->count; slot++)
+        hue = vec_add(hue, vec_unit(to_vec(palette->colors[slot])));
+    return (Palette){.count = 2, .colors = {corner_color(0), corner_color(nearest_hue(hue))}};
+}
+
+void palette_ansi_numbers(const Palette *palette, uint8_t numbers[PALETTE_MOST]) {
+    uint8_t slots[PALETTE_MOST];
+    const bool is_cube = palette_is_cube(palette, slots);
+    for (int i = 0; i < palette->count; i++) {
+        const Vec color = to_vec(palette->colors[i]);
+        if (is_cube)
+            numbers[slots[i]] = ansi_number(i);
+        else
+            numbers[i] = vec_length(color) > 0 ? ansi_number(nearest_hue(color)) : 0;
+    }
+}
+
+Palette palette_monochrome(void) {
+    return (Palette){.count = 2, .colors = {corner_color(0), corner_color(WHITE)}};
+}
+
+Palette palette_terminal(void) {
+    Palette palette = {.count = PALETTE_MOST, .is_terminal = true};
+    for (int corner = 0; corner < PALETTE_MOST; corner++)
+        palette.colors[ansi_number(corner)] = corner_color(corner);
+    return palette;
+}
