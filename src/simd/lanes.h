@@ -12,21 +12,27 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-#if defined(__AVX512F__) && defined(__AVX512DQ__)
+#define LANES_sse2 4
+#define LANES_neon 4
+#define LANES_avx2 8
+#define LANES_avx512 16
+#ifdef KERNEL_ISA
+#define LANES KERNEL(LANES)
+#else
+#define LANES 4
+#endif
+
+#if LANES == 16
 #include <immintrin.h>
-#define LANES 16
 #define X86(name) _mm512_##name
-#elif defined(__AVX2__) && defined(__FMA__)
+#elif LANES == 8
 #include <immintrin.h>
-#define LANES 8
 #define X86(name) _mm256_##name
 #elif defined(__SSE2__)
 #include <emmintrin.h>
-#define LANES 4
 #define X86(name) _mm_##name
 #else
 #include <arm_neon.h>
-#define LANES 4
 #endif
 
 typedef float Floats __attribute__((vector_size(4 * LANES)));
@@ -155,8 +161,22 @@ INLINE bool all(Mask mask) {
     return mask_bits(mask) == (1U << LANES) - 1;
 }
 
+// Loops over the set bits of a number, from the lowest.
+#define FOR_EACH_BIT(index, bits) \
+    for (uint32_t index##_left = (bits), index; /* NOLINT: a name can't take parentheses */ \
+         index##_left && ((index) = (uint32_t)__builtin_ctz(index##_left), true); index##_left &= index##_left - 1)
+
+// The first lane of a mask that has one.
+INLINE int first_lane(Mask mask) {
+    return __builtin_ctz(mask_bits(mask));
+}
+
 INLINE uint32_t count_lanes(Mask mask) {
+#if LANES == 4
+    return 0x4332322132212110U >> 4 * mask_bits(mask) & 7; // SSE2 has no instruction for it
+#else
     return (uint32_t)__builtin_popcount(mask_bits(mask));
+#endif
 }
 
 // `least` and `most` give `b` if either is NaN.
@@ -175,6 +195,27 @@ INLINE Floats most(Floats a, Floats b) {
 #else
     return pick(less(b, a), a, b);
 #endif
+}
+
+// The least of the lanes.
+INLINE float least_lane(Floats a) {
+#if LANES == 16
+    return _mm512_reduce_min_ps(a);
+#elif defined(X86)
+#if LANES == 8
+    const __m128 four = _mm_min_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1));
+#else
+    const __m128 four = a;
+#endif
+    const __m128 two = _mm_min_ps(four, _mm_movehl_ps(four, four));
+    return _mm_min_ss(two, _mm_shuffle_ps(two, two, 1))[0];
+#else
+    return vminvq_f32((float32x4_t)a);
+#endif
+}
+
+INLINE float most_lane(Floats a) {
+    return -least_lane(-a);
 }
 
 INLINE Floats square_root(Floats a) {

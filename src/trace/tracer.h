@@ -7,8 +7,12 @@
 #include "sample/sample.h"
 #include "simd/isa.h"
 
+// How SHADE_PATH finds light. All three converge to one picture: the last two are there to prove it.
+typedef enum { PATH_COMBINED, PATH_AIM_ONLY, PATH_BOUNCE_ONLY } PathStrategy;
+
 typedef struct {
     Shade shade;
+    PathStrategy strategy;
     Sampler sampler;
     int samples, bounces;
     int block; // one trace serves block x block dots

@@ -1,0 +1,84 @@
+// A beam is every ray whose origin and direction lie within given bounds. Testing one against all
+// the children of a node at once culls them for a whole packet; a single ray is the thinnest beam.
+#pragma once
+
+#include "trace/packet.h"
+
+// Covers the rounding of the distances at which a ray enters and leaves a box.
+#define BOX_STRETCH 1.000001F
+
+// Along one axis, a box's plane limits the distance to plane * scale + bias.
+typedef struct {
+    float scale, bias;
+} Limit;
+
+typedef struct {
+    struct {
+        Limit first, second;
+        uint32_t first_side; // 0 if the low plane gives the first limit, 1 if the high plane does
+        // The first limit is a least distance. The second is a greatest, unless the beam's rays go
+        // both ways along this axis.
+        bool spreads;
+    } axes[3];
+} Beam;
+
+// Directions along an axis are kept this far from zero, so that no product is 0 * infinity.
+#define LEAST_SLOPE 1e-12F
+
+INLINE Limit limit_of(float origin, float direction) {
+    const float scale = 1 / (direction + copysignf(LEAST_SLOPE, direction));
+    return (Limit){scale, -origin * scale};
+}
+
+// At distance t the beam spans origin_low + t * direction_low to origin_high + t * direction_high.
+INLINE void beam_set_axis(Beam *beam, int axis, float origin_low, float origin_high, float direction_low, float direction_high) {
+    const Limit by_side[2] = {limit_of(origin_high, direction_high), limit_of(origin_low, direction_low)};
+    const bool goes_down = by_side[0].scale < 0;
+    beam->axes[axis].first = by_side[goes_down];
+    beam->axes[axis].second = by_side[!goes_down];
+    beam->axes[axis].first_side = goes_down;
+    beam->axes[axis].spreads = goes_down ? by_side[1].scale > 0 : by_side[1].scale < 0;
+}
+
+// A bit for each child that the beam may meet within `reach`; `entries` gets where it enters each.
+INLINE uint32_t beam_cull(const Beam *beam, const BvhNode *node, float reach, float entries[BVH_WIDTH]) {
+    uint32_t children = 0;
+#pragma GCC unroll 4
+    for (int i = 0; i < BVH_WIDTH; i += LANES) {
+        Floats enter = splat(0), leave = splat(reach);
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            const Limit first = beam->axes[axis].first, second = beam->axes[axis].second;
+            const uint32_t side = beam->axes[axis].first_side;
+            enter = most(enter, mul_add(load(&node->planes[axis][side][i]), splat(first.scale), splat(first.bias)));
+            const Floats other = mul_add(load(&node->planes[axis][!side][i]), splat(second.scale), splat(second.bias));
+            if (beam->axes[axis].spreads)
+                enter = most(enter, other);
+            else
+                leave = least(leave, other);
+        }
+        store(&entries[i], enter);
+        children |= mask_bits(at_most(enter, leave * BOX_STRETCH)) << i;
+    }
+    return children;
+}
+
+// Lists the children in the order in which the beam enters them, and returns how many there are.
+// Each one's place is the count of those before it, which takes no branches to find.
+INLINE uint32_t beam_order(const float entries[BVH_WIDTH], uint32_t children, uint8_t order[BVH_WIDTH]) {
+    union {
+        Ints vectors[BVH_WIDTH / LANES];
+        int32_t each[BVH_WIDTH];
+    } keys;
+    for (int i = 0; i < BVH_WIDTH; i += LANES)
+        keys.vectors[i / LANES] = ((Ints)load(&entries[i]) & (INT32_MAX - (BVH_WIDTH - 1))) | (lane_numbers() + i);
+    uint32_t count = 0;
+    FOR_EACH_BIT(child, children) {
+        uint32_t before = 0;
+        for (int i = 0; i < BVH_WIDTH; i += LANES)
+            before |= mask_bits(less_ints(keys.vectors[i / LANES], splat_int(keys.each[child]))) << i;
+        order[__builtin_popcount(before & children)] = (uint8_t)child;
+        count++;
+    }
+    return count;
+}

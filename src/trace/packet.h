@@ -1,0 +1,51 @@
+// Rays in packets of several vectors, and the two questions that they ask of a world.
+#pragma once
+
+#include "simd/vecs.h"
+#include "trace/job.h"
+
+enum { PACKET_VECTORS = TILE_WIDTH * TILE_HEIGHT / LANES };
+
+#define RAY_ENDLESS 1e18F
+#define RAY_DEAD (-1.0F)
+
+typedef struct {
+    Vecs origin, direction; // the direction is a unit vector
+    Floats reach;           // how far to look; RAY_DEAD in a lane with no ray, whose rest may be anything
+} Rays;
+
+typedef struct {
+    Vecs normal; // of any length, toward the outside
+    // The size of the numbers that place the surface, times the normal's length. The rounding
+    // error of a hit grows with it.
+    Floats extent;
+    Ints shape; // a ShapeId, or SHAPE_NONE
+    Ints material;
+} Hits;
+
+typedef struct {
+    Rays rays[PACKET_VECTORS];
+    uint32_t live; // a bit for each vector that holds a ray; the others may hold anything
+} Packet;
+
+INLINE Mask rays_live(const Rays *rays) {
+    return at_most(splat(0), rays->reach);
+}
+
+// Sets one vector of a packet whose `live` started at 0.
+INLINE void packet_aim(Packet *packet, uint32_t vector, Mask live, Vecs origin, Vecs direction, Floats reach) {
+    packet->rays[vector] = (Rays){origin, direction, pick(live, reach, splat(RAY_DEAD))};
+    packet->live |= (uint32_t)any(live) << vector;
+}
+
+// Finds each ray's nearest hit, and shortens its reach to there.
+#define packet_find_hits KERNEL(packet_find_hits)
+void packet_find_hits(const World *world, Packet *packet, Hits hits[PACKET_VECTORS]);
+
+// Lets the lights' balls, which cast no shadows, cover those hits.
+#define packet_find_balls KERNEL(packet_find_balls)
+void packet_find_balls(const Stage *stage, Packet *packet, Hits hits[PACKET_VECTORS]);
+
+// Ends each ray that meets anything within its reach. `live` stays as it was.
+#define packet_end_blocked KERNEL(packet_end_blocked)
+void packet_end_blocked(const World *world, Packet *packet);

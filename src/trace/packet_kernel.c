@@ -1,0 +1,232 @@
+// A packet walks the BVH together. Its beam culls each node's children; each child that is left
+// tests the vectors that reached its parent; and where few rays are left, they go on one by one.
+#include "trace/packet.h"
+
+#include "trace/beam.h"
+#include "trace/shapes.h"
+
+// Going on together pays while the vectors hold at least this many rays each, on average.
+enum { FEWEST_TOGETHER = LANES / 8 + 1 };
+
+// A plane lies at plane * scale + bias along each ray.
+typedef struct {
+    Vecs scale, bias;
+} Slabs;
+
+typedef struct {
+    const World *world;
+    Rays *rays;
+    Hits *hits;    // NULL when any hit will do
+    uint32_t live; // vectors
+    float padding; // of boxes, for the rounding of `bias`
+    Beam beam;
+    bool has_slabs;
+    Slabs slabs[PACKET_VECTORS];
+} Walk;
+
+// `nearest` is a constant wherever these functions are inlined, so each query gets its own code.
+INLINE void meet_shapes(const Walk *walk, BvhChild leaf, uint32_t vector, bool nearest) {
+    const World *world = walk->world;
+    Rays rays = walk->rays[vector];
+    Hits *hits = nearest ? &walk->hits[vector] : NULL;
+    if (nearest && !hits) __builtin_unreachable();
+    const ShapeId *ids = &world->leaves[bvh_child_index(leaf)];
+    for (uint32_t i = 0; i < bvh_child_count(leaf); i++) {
+        const uint32_t index = shape_index(ids[i]);
+        if (shape_kind(ids[i]) == SHAPE_TRIANGLE) {
+            meet_triangle(&world->triangles[index], ids[i], &rays, hits);
+        } else if (shape_kind(ids[i]) == SHAPE_SPHERE) {
+            meet_sphere(&world->spheres[index], ids[i], &rays, hits);
+        } else {
+            walk->rays[vector].reach = rays.reach;
+            meet_quadric(&world->quadrics[index], ids[i], &walk->rays[vector], hits);
+            rays.reach = walk->rays[vector].reach;
+        }
+    }
+    walk->rays[vector].reach = rays.reach;
+}
+
+INLINE void walk_alone(const Walk *walk, BvhChild start, uint32_t vector, uint32_t lane, bool nearest) {
+    const Rays *rays = &walk->rays[vector];
+    const Vec o = vecs_lane(&rays->origin, lane), d = vecs_lane(&rays->direction, lane);
+    Beam beam;
+    beam_set_axis(&beam, 0, o.x - walk->padding, o.x + walk->padding, d.x, d.x);
+    beam_set_axis(&beam, 1, o.y - walk->padding, o.y + walk->padding, d.y, d.y);
+    beam_set_axis(&beam, 2, o.z - walk->padding, o.z + walk->padding, d.z, d.z);
+    for (int axis = 0; axis < 3; axis++) beam.axes[axis].spreads = false;
+
+    struct {
+        BvhChild child;
+        float entry;
+    } stack[BVH_WIDTH * BVH_DEEPEST];
+    stack[0].child = start, stack[0].entry = 0;
+    for (uint32_t size = 1; size > 0;) {
+        const BvhChild child = stack[--size].child;
+        const float reach = rays->reach[lane];
+        if (!nearest && reach < 0) return;
+        if (nearest && stack[size].entry > reach * BOX_STRETCH) continue;
+        if (bvh_child_count(child)) {
+            meet_shapes(walk, child, vector, nearest);
+            continue;
+        }
+        const BvhNode *node = &walk->world->bvh.nodes[bvh_child_index(child)];
+        float entries[BVH_WIDTH];
+        uint8_t order[BVH_WIDTH];
+        for (uint32_t i = beam_order(entries, beam_cull(&beam, node, reach, entries), order); i-- > 0; size++)
+            stack[size].child = node->children[order[i]], stack[size].entry = entries[order[i]];
+    }
+}
+
+INLINE Floats slab_scale(Floats direction) {
+    return 1 / (direction + times_sign(splat(LEAST_SLOPE), direction));
+}
+
+static void prepare_slabs(Walk *walk) {
+    FOR_EACH_BIT(vector, walk->live) {
+        const Rays *rays = &walk->rays[vector];
+        const Vecs scale = {slab_scale(rays->direction.x), slab_scale(rays->direction.y), slab_scale(rays->direction.z)};
+        walk->slabs[vector] = (Slabs){scale, vecs_mul(vecs_negate(rays->origin), scale)};
+    }
+    walk->has_slabs = true;
+}
+
+INLINE Vecs slab_distances(const Slabs *slabs, Vecs corner) {
+    return (Vecs){mul_add(corner.x, slabs->scale.x, slabs->bias.x), mul_add(corner.y, slabs->scale.y, slabs->bias.y),
+                  mul_add(corner.z, slabs->scale.z, slabs->bias.z)};
+}
+
+// The rays that enter a box.
+typedef struct {
+    uint32_t vectors, ray_count;
+    uint16_t lanes[PACKET_VECTORS];
+} Entrants;
+
+INLINE void find_entrants(Walk *walk, const BvhNode *node, uint32_t slot, uint32_t vectors, Entrants *entrants) {
+    if (!walk->has_slabs) prepare_slabs(walk);
+    const float padding = walk->padding;
+    const Vecs low = vecs_splat((Vec){node->planes[0][0][slot] - padding, node->planes[1][0][slot] - padding, node->planes[2][0][slot] - padding});
+    const Vecs high = vecs_splat((Vec){node->planes[0][1][slot] + padding, node->planes[1][1][slot] + padding, node->planes[2][1][slot] + padding});
+    uint32_t entered = 0, ray_count = 0;
+    FOR_EACH_BIT(vector, vectors) {
+        const Vecs a = slab_distances(&walk->slabs[vector], low), b = slab_distances(&walk->slabs[vector], high);
+        const Vecs near = vecs_least(a, b), far = vecs_most(a, b);
+        const Floats enter = most(most(near.x, near.y), most(near.z, splat(0)));
+        const Floats leave = least(least(far.x, far.y), least(far.z, walk->rays[vector].reach));
+        const Mask lanes = at_most(enter, leave * BOX_STRETCH);
+        entrants->lanes[vector] = (uint16_t)mask_bits(lanes);
+        entered |= (uint32_t)any(lanes) << vector;
+        ray_count += count_lanes(lanes);
+    }
+    entrants->vectors = entered;
+    entrants->ray_count = ray_count;
+}
+
+INLINE void visit_leaf(Walk *walk, BvhChild leaf, uint32_t vectors, bool nearest) {
+    FOR_EACH_BIT(vector, vectors) {
+        meet_shapes(walk, leaf, vector, nearest);
+        if (!nearest) walk->live &= ~((uint32_t)!any(rays_live(&walk->rays[vector])) << vector);
+    }
+}
+
+static void walk_for_nearest(Walk *walk, const BvhNode *node, uint32_t vectors);
+static void walk_for_any(Walk *walk, const BvhNode *node, uint32_t vectors);
+
+INLINE void walk_together(Walk *walk, const BvhNode *node, uint32_t vectors, bool nearest) {
+    float entries[BVH_WIDTH];
+    uint8_t order[BVH_WIDTH];
+    const uint32_t count = beam_order(entries, beam_cull(&walk->beam, node, RAY_ENDLESS, entries), order);
+    for (uint32_t i = 0; i < count && (vectors &= walk->live); i++) {
+        const BvhChild child = node->children[order[i]];
+        Entrants entrants;
+        entrants.vectors = vectors;
+        // One shape is as quick to test as its box.
+        if (bvh_child_count(child) != 1) find_entrants(walk, node, order[i], vectors, &entrants);
+        if (!entrants.vectors) continue;
+        if (bvh_child_count(child)) {
+            visit_leaf(walk, child, entrants.vectors, nearest);
+        } else if (entrants.ray_count >= FEWEST_TOGETHER * (uint32_t)__builtin_popcount(entrants.vectors)) {
+            (nearest ? walk_for_nearest : walk_for_any)(walk, &walk->world->bvh.nodes[bvh_child_index(child)], entrants.vectors);
+        } else {
+            FOR_EACH_BIT(vector, entrants.vectors)
+                FOR_EACH_BIT(lane, entrants.lanes[vector]) walk_alone(walk, child, vector, lane, nearest);
+        }
+    }
+}
+
+static void walk_for_nearest(Walk *walk, const BvhNode *node, uint32_t vectors) {
+    walk_together(walk, node, vectors, true);
+}
+
+static void walk_for_any(Walk *walk, const BvhNode *node, uint32_t vectors) {
+    walk_together(walk, node, vectors, false);
+}
+
+// The bounds of the live lanes of several vectors.
+typedef struct {
+    Vecs low, high;
+} Range;
+
+INLINE void range_add(Range *range, Mask live, Vecs value) {
+    range->low = vecs_pick(live, vecs_least(value, range->low), range->low);
+    range->high = vecs_pick(live, vecs_most(value, range->high), range->high);
+}
+
+INLINE Box range_box(const Range *range) {
+    return (Box){{least_lane(range->low.x), least_lane(range->low.y), least_lane(range->low.z)},
+                 {most_lane(range->high.x), most_lane(range->high.y), most_lane(range->high.z)}};
+}
+
+static void begin_walk(Walk *walk, const World *world, Packet *packet, Hits *hits) {
+    Range origins = {vecs_grey(splat(RAY_ENDLESS)), vecs_grey(splat(-RAY_ENDLESS))}, directions = origins;
+    FOR_EACH_BIT(vector, packet->live) {
+        const Rays *rays = &packet->rays[vector];
+        range_add(&origins, rays_live(rays), rays->origin);
+        range_add(&directions, rays_live(rays), rays->direction);
+    }
+    const Box o = range_box(&origins), d = range_box(&directions);
+    const Vec farthest = vec_max(o.high, vec_scale(o.low, -1));
+    const float padding = 3e-7F * float_max(farthest.x, float_max(farthest.y, farthest.z));
+    beam_set_axis(&walk->beam, 0, o.low.x - padding, o.high.x + padding, d.low.x, d.high.x);
+    beam_set_axis(&walk->beam, 1, o.low.y - padding, o.high.y + padding, d.low.y, d.high.y);
+    beam_set_axis(&walk->beam, 2, o.low.z - padding, o.high.z + padding, d.low.z, d.high.z);
+    walk->world = world;
+    walk->rays = packet->rays;
+    walk->hits = hits;
+    walk->live = packet->live;
+    walk->padding = padding;
+    walk->has_slabs = false;
+}
+
+INLINE void query(const World *world, Packet *packet, Hits *hits, bool nearest) {
+    if (!packet->live) return;
+    Walk walk;
+    begin_walk(&walk, world, packet, hits);
+    for (size_t i = 0; i < world->scene->planes.count; i++)
+        FOR_EACH_BIT(vector, packet->live)
+            meet_plane(&world->scene->planes.items[i], shape_id(SHAPE_PLANE, i), &packet->rays[vector], nearest ? &hits[vector] : NULL);
+    (nearest ? walk_for_nearest : walk_for_any)(&walk, world->bvh.nodes, packet->live);
+}
+
+void packet_find_hits(const World *world, Packet *packet, Hits hits[PACKET_VECTORS]) {
+    FOR_EACH_BIT(vector, packet->live) {
+        hits[vector].normal = vecs_grey(splat(1));
+        hits[vector].extent = splat(0);
+        hits[vector].shape = splat_int(SHAPE_NONE);
+        hits[vector].material = splat_int(0);
+    }
+    query(world, packet, hits, true);
+}
+
+void packet_end_blocked(const World *world, Packet *packet) {
+    query(world, packet, NULL, false);
+}
+
+void packet_find_balls(const Stage *stage, Packet *packet, Hits hits[PACKET_VECTORS]) {
+    for (int i = 0; i < stage->light_count; i++) {
+        const Light *light = &stage->lights[i];
+        if (light->kind != LIGHT_POINT || !(light->radius > 0)) continue;
+        const Sphere ball = {light->vector, light->radius, 0};
+        FOR_EACH_BIT(vector, packet->live)
+            meet_sphere(&ball, shape_id(SHAPE_LIGHT_BALL, (size_t)i), &packet->rays[vector], &hits[vector]);
+    }
+}

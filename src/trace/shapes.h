@@ -1,0 +1,93 @@
+// Where a vector of rays meets one shape. With `hits`, each function keeps what is nearer than a
+// ray's reach; with NULL, it ends the rays that the shape blocks.
+#pragma once
+
+#include "simd/maths.h"
+#include "trace/packet.h"
+
+typedef struct {
+    Mask lanes;
+    Floats distance;
+    Vecs normal;
+    Floats extent;
+} Meeting;
+
+INLINE void keep_meeting(Rays *rays, Hits *hits, Meeting meeting, ShapeId shape, uint32_t material) {
+    const Mask lanes = meeting.lanes;
+    rays->reach = pick(lanes, hits ? meeting.distance : splat(RAY_DEAD), rays->reach);
+    if (!hits) return;
+    hits->normal = vecs_pick(lanes, meeting.normal, hits->normal);
+    hits->extent = pick(lanes, meeting.extent, hits->extent);
+    hits->shape = pick_ints(lanes, splat_int(shape), hits->shape);
+    hits->material = pick_ints(lanes, splat_int((int32_t)material), hits->material);
+}
+
+INLINE Mask within_reach(const Rays *rays, Floats distance) {
+    return less(splat(0), distance) & less(distance, rays->reach);
+}
+
+// Works from the ray's closest point to the centre, which stays exact for a small, far sphere:
+// Haines and others, "Precision Improvements for Ray/Sphere Intersection" (2019).
+INLINE void meet_sphere(const Sphere *sphere, ShapeId id, Rays *rays, Hits *hits) {
+    const Vecs center = vecs_splat(sphere->center), to_center = vecs_sub(center, rays->origin);
+    const Floats radius = splat(sphere->radius), closest = vecs_dot(to_center, rays->direction);
+    const Vecs aside = vecs_step(vecs_negate(to_center), rays->direction, closest);
+    const Floats room = radius * radius - vecs_dot(aside, aside);
+    if (!any(at_most(splat(0), room) & less(closest - radius, rays->reach))) return;
+
+    const Floats half_chord = square_root(room); // NaN for a miss, which is then out of reach
+    const Floats beyond = pick(less(half_chord, closest), -half_chord, half_chord);
+    const Meeting meeting = {within_reach(rays, closest + beyond), closest + beyond, vecs_step(aside, rays->direction, beyond),
+                             (vecs_magnitude(center) + radius) * radius};
+    keep_meeting(rays, hits, meeting, id, sphere->material);
+}
+
+// Barycentric weights of corners 1 and 2, and their whole, before the division.
+typedef struct {
+    Floats u, v, whole;
+} Weights;
+
+// Moeller and Trumbore's test, arranged to need one cross product.
+INLINE Weights triangle_weights(const WorldTriangle *triangle, const Rays *rays) {
+    const Vecs moment = vecs_cross(vecs_sub(vecs_splat(triangle->corner), rays->origin), rays->direction);
+    const Floats slope = vecs_dot(vecs_splat(triangle->normal), rays->direction);
+    return (Weights){times_sign(vecs_dot(vecs_splat(triangle->edges[1]), moment), slope),
+                     times_sign(-vecs_dot(vecs_splat(triangle->edges[0]), moment), slope), absolute(slope)};
+}
+
+INLINE Floats least_weight(Weights weights) {
+    return least(least(weights.u, weights.v), weights.whole - weights.u - weights.v);
+}
+
+// Watertight because each triangle is wider by more than its weights' rounding error, at corners
+// as well as along edges.
+INLINE void meet_triangle(const WorldTriangle *triangle, ShapeId id, Rays *rays, Hits *hits) {
+    const Weights weights = triangle_weights(triangle, rays);
+    const Floats inside = least_weight(weights);
+    const Mask near = less(weights.whole * (-1 / 16.0F), inside);
+    if (!any(near)) return;
+
+    const Vecs corner = vecs_splat(triangle->corner), normal = vecs_splat(triangle->normal);
+    const Vecs to_corner = vecs_sub(corner, rays->origin);
+    const Floats size = most(vecs_magnitude(vecs_splat(triangle->edges[0])), vecs_magnitude(vecs_splat(triangle->edges[1])));
+    const Floats slack = -8e-7F * size * (vecs_magnitude(to_corner) + size);
+    const Floats distance = vecs_dot(normal, to_corner) / vecs_dot(normal, rays->direction);
+    const Meeting meeting = {near & at_most(slack, inside) & within_reach(rays, distance), distance, normal,
+                             vecs_dot(vecs_absolute(normal), vecs_absolute(corner))};
+    keep_meeting(rays, hits, meeting, id, triangle->material);
+}
+
+INLINE void meet_plane(const Plane *plane, ShapeId id, Rays *rays, Hits *hits) {
+    const Vecs normal = vecs_splat(plane->normal), point = vecs_splat(plane->point);
+    const Floats distance = vecs_dot(normal, vecs_sub(point, rays->origin)) / vecs_dot(normal, rays->direction);
+    const Meeting meeting = {within_reach(rays, distance), distance, normal, vecs_dot(vecs_absolute(normal), vecs_absolute(point))};
+    keep_meeting(rays, hits, meeting, id, plane->material);
+}
+
+INLINE Vecs quadric_local(const WorldQuadric *quadric, Vecs direction) {
+    return (Vecs){vecs_dot(vecs_splat(quadric->rows[0]), direction), vecs_dot(vecs_splat(quadric->rows[1]), direction),
+                  vecs_dot(vecs_splat(quadric->rows[2]), direction)};
+}
+
+#define meet_quadric KERNEL(meet_quadric)
+void meet_quadric(const WorldQuadric *quadric, ShapeId id, Rays *rays, Hits *hits);
