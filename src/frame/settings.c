@@ -1,5 +1,7 @@
 #include "frame/settings.h"
 
+#include "encode/ansi.h"
+
 enum { SOFT_LIGHT_SAMPLES = 64, CELL_SAMPLES = 4 };
 
 Settings settings_default(void) {
@@ -24,15 +26,30 @@ bool settings_are_in_cells(const Settings *settings) {
     return settings->product == PRODUCT_CELLS || settings->product == PRODUCT_DRAWN_CELLS;
 }
 
-ColorMode settings_best_color(const Settings *settings) {
-    return settings->color == COLOR_AUTO ? settings->device.best_color : settings->color;
+ColorMode settings_color_mode(const Settings *settings, const Palette *palette) {
+    if (settings->color != COLOR_AUTO) return settings->color;
+    // Pixels bring their own colours, however few the terminal has for text.
+    if (settings->product != PRODUCT_CELLS) return COLOR_24BIT;
+    return ansi_color_mode(palette, settings->device.best_color);
+}
+
+Palette settings_shown_palette(const Settings *settings, const Palette *palette) {
+    switch (settings_color_mode(settings, palette)) {
+    case COLOR_NONE: return palette_monochrome();
+    case COLOR_8: return palette_for_ansi(palette);
+    default: return *palette;
+    }
+}
+
+static bool is_colorless(const Settings *settings) {
+    return settings->color == COLOR_NONE ||
+           (settings->color == COLOR_AUTO && settings->device.best_color == COLOR_NONE);
 }
 
 CellMode settings_cell_mode(const Settings *settings) {
     if (settings->dither.cells != CELLS_AUTO) return settings->dither.cells;
     const Repertoire repertoire = settings->device.repertoire;
-    if (repertoire == REPERTOIRE_ASCII)
-        return settings_best_color(settings) == COLOR_NONE ? CELLS_ASCII : CELLS_FULL;
+    if (repertoire == REPERTOIRE_ASCII) return is_colorless(settings) ? CELLS_ASCII : CELLS_FULL;
     // Only halves give each dot a colour of its own, which the N88 rule needs to be exact.
     if (repertoire == REPERTOIRE_CP437 || settings->dither.kind == DITHER_N88) return CELLS_HALF;
     return CELLS_QUAD;

@@ -48,8 +48,11 @@ typedef struct {
 
 Settings settings_default(void);
 
-// The colour mode that was asked for, or else the device's best. Never COLOR_AUTO.
-ColorMode settings_best_color(const Settings *settings);
+// How the palette is sent. Never COLOR_AUTO.
+ColorMode settings_color_mode(const Settings *settings, const Palette *palette);
+
+// The colours that this mode really shows. Dithering to those keeps the picture right.
+Palette settings_shown_palette(const Settings *settings, const Palette *palette);
 
 // Never CELLS_AUTO.
 CellMode settings_cell_mode(const Settings *settings);

@@ -1,0 +1,11 @@
+// The program's account of itself: --help and the man page.
+#pragma once
+
+#include "base/buffer.h"
+
+#define N88RAY_VERSION "0.1.0"
+
+void help_write(Buffer *text);
+
+// In roff, for man(7).
+void help_write_manual(Buffer *text);
