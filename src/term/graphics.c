@@ -1,0 +1,66 @@
+#include "term/graphics.h"
+
+#include "base/clock.h"
+#include "term/guard.h"
+
+#include <string.h>
+#include <unistd.h>
+
+// A terminal works through its input in order, and every one answers the request for attributes.
+// So that comes last, and its answer ends the wait.
+#define KITTY_TRIAL "\033_Gi=88,s=1,v=1,a=q,t=d,f=24;AAAA\033\\"
+#define SIXEL_LIMIT_CELL_SIZE_ATTRIBUTES "\033[?2;1;0S\033[16t\033[c"
+
+static const double PATIENCE_SECONDS = 2;
+
+const char *term_graphics_question(const TermAbilities *abilities) {
+    // A multiplexer takes kitty's question for a new title, and the console may print it.
+    if (abilities->is_multiplexer || abilities->is_linux_console) return "\033[c";
+    return KITTY_TRIAL SIXEL_LIMIT_CELL_SIZE_ATTRIBUTES;
+}
+
+void term_graphics_note(TermGraphics *graphics, const TermEvent *event) {
+    switch (event->kind) {
+    case TERM_EVENT_KITTY_OK: graphics->kitty = true; break;
+    case TERM_EVENT_SIXEL_LIMIT:
+        graphics->sixel_most_width = event->x;
+        graphics->sixel_most_height = event->y;
+        break;
+    case TERM_EVENT_CELL_SIZE:
+        graphics->cell_width = event->x;
+        graphics->cell_height = event->y;
+        break;
+    case TERM_EVENT_ATTRIBUTES:
+        graphics->sixel = event->has_sixel;
+        graphics->answered = true;
+        break;
+    default: break;
+    }
+}
+
+// One byte at a time, so that what the user types afterwards is left for the shell.
+static void read_answer(int input, TermGraphics *graphics) {
+    TermParser parser = {0};
+    const double deadline = clock_seconds() + PATIENCE_SECONDS;
+    while (!graphics->answered && clock_seconds() < deadline) {
+        term_guard_take_disturbance();
+        if (!term_guard_wait(deadline, false)) continue;
+        uint8_t byte;
+        if (read(input, &byte, 1) != 1) return;
+        const TermEvent event = term_parse(&parser, byte);
+        term_graphics_note(graphics, &event);
+    }
+}
+
+TermGraphics term_graphics_ask(int output, const TermAbilities *abilities) {
+    TermGraphics graphics = {0};
+    const int input = abilities->is_dumb ? -1 : term_open_input(output);
+    if (input < 0) return graphics;
+    term_guard_enter(&(TermModes){output, input, term_graphics_question(abilities), ""});
+    term_guard_expect(TERM_ANSWERS_MAYBE);
+    read_answer(input, &graphics);
+    term_guard_expect(TERM_ANSWERS_NONE);
+    term_guard_leave();
+    close(input);
+    return graphics;
+}

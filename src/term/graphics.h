@@ -1,0 +1,20 @@
+// Asking a terminal whether it shows sixel or kitty pictures.
+#pragma once
+
+#include "term/input.h"
+#include "term/term.h"
+
+// Starts zeroed.
+typedef struct {
+    bool answered; // in full
+    bool sixel, kitty;
+    int sixel_most_width, sixel_most_height; // 0 if it states no limit
+    int cell_width, cell_height;             // in pixels, or 0; term_size's are to be preferred
+} TermGraphics;
+
+// Asks the terminal on `output`, and waits for the answer: a second or two if none comes.
+TermGraphics term_graphics_ask(int output, const TermAbilities *abilities);
+
+// For those who can't wait: the question to send, and what to do with each event that follows.
+const char *term_graphics_question(const TermAbilities *abilities);
+void term_graphics_note(TermGraphics *graphics, const TermEvent *event);

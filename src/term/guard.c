@@ -1,0 +1,230 @@
+// All but term_guard_enter may run inside a signal handler, and calls only what is safe there.
+#include "term/guard.h"
+
+#include "base/array.h"
+#include "base/clock.h"
+#include "term/input.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/select.h>
+#include <sys/time.h>
+#include <termios.h>
+#include <unistd.h>
+
+static const int CAUGHT[] = {SIGTSTP, SIGCONT, SIGWINCH, SIGALRM, SIGINT,  SIGTERM, SIGHUP,
+                             SIGQUIT, SIGPIPE, SIGUSR1,  SIGUSR2, SIGXCPU, SIGXFSZ, SIGSEGV,
+                             SIGBUS,  SIGFPE,  SIGILL,   SIGABRT, SIGTRAP, SIGSYS};
+
+enum { WRITE_SLICE_MICROSECONDS = 10000, SIGNAL_STACK_SIZE = 1 << 16 };
+static const double FIRST_ANSWER_SECONDS = 0.75;
+static const double PATIENCE_SECONDS = 3;
+
+static struct {
+    TermModes modes;
+    struct termios before;
+    struct sigaction handlers_before[COUNT_OF(CAUGHT)];
+    atomic_bool is_applied, is_disturbed;
+    atomic_bool is_cut_off; // the last write may have ended inside a sequence
+    atomic_bool surely_answers;
+    _Atomic double may_answer_until;
+    char signal_stack[SIGNAL_STACK_SIZE];
+} guard;
+
+// SIGALRM must interrupt writes, and SIGTTOU must stop a background job that sets modes.
+static sigset_t held_signals(void) {
+    sigset_t held;
+    sigemptyset(&held);
+    for (size_t i = 0; i < COUNT_OF(CAUGHT); i++)
+        if (CAUGHT[i] != SIGALRM) sigaddset(&held, CAUGHT[i]);
+    return held;
+}
+
+static sigset_t hold_signals(void) {
+    const sigset_t held = held_signals();
+    sigset_t before;
+    pthread_sigmask(SIG_BLOCK, &held, &before);
+    return before;
+}
+
+// True if `input` is ready. Either descriptor may be -1. poll fails on terminals under macOS.
+static bool wait_for(int input, int output, double deadline, const sigset_t *mask) {
+    fd_set readable, writable;
+    FD_ZERO(&readable);
+    FD_ZERO(&writable);
+    if (input >= 0) FD_SET(input, &readable);
+    if (output >= 0) FD_SET(output, &writable);
+    const double seconds = fmin(fmax(deadline - clock_seconds(), 0), 1e6);
+    const struct timespec span = {(time_t)seconds, (long)((seconds - floor(seconds)) * 1e9)};
+    const int limit = (input > output ? input : output) + 1;
+    return pselect(limit, &readable, &writable, NULL, &span, mask) > 0 && input >= 0 &&
+           FD_ISSET(input, &readable);
+}
+
+bool term_guard_wait(double deadline, bool for_room) {
+    const sigset_t mask = hold_signals();
+    const int output = for_room ? guard.modes.output : -1;
+    const bool has_input =
+        wait_for(guard.modes.input, output, guard.is_disturbed ? 0 : deadline, &mask);
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    return has_input;
+}
+
+// O_NONBLOCK would split a frame into many writes, and the shell shares the flag. A timer lets a
+// quick terminal take a frame in one write, and interrupts the write to a slow one.
+ssize_t term_guard_write(const char *bytes, size_t size) {
+    const struct timeval slice = {.tv_usec = WRITE_SLICE_MICROSECONDS};
+    setitimer(ITIMER_REAL, &(struct itimerval){slice, slice}, NULL);
+    guard.is_cut_off = true;
+    const ssize_t written = write(guard.modes.output, bytes, size);
+    const bool must_wait = written < 0 && (errno == EINTR || errno == EAGAIN);
+    guard.is_cut_off = written != (ssize_t)size;
+    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+    return must_wait ? 0 : written;
+}
+
+static void send_text(const char *text) {
+    const double start = clock_seconds();
+    for (size_t left = strlen(text); left > 0 && clock_seconds() < start + PATIENCE_SECONDS;) {
+        const ssize_t written = term_guard_write(text, left);
+        if (written < 0) return;
+        text += written;
+        left -= (size_t)written;
+        if (left > 0) wait_for(-1, guard.modes.output, start + PATIENCE_SECONDS, NULL);
+    }
+}
+
+// Answers come in the order of the questions, so none follows the answer to a last question.
+static void read_last_answers(void) {
+    double deadline =
+        guard.surely_answers ? clock_seconds() + PATIENCE_SECONDS : guard.may_answer_until;
+    if (deadline < clock_seconds()) return;
+    send_text("\033[6n");
+    TermParser parser = {0};
+    while (clock_seconds() < deadline) {
+        if (!wait_for(guard.modes.input, -1, deadline, NULL)) continue;
+        uint8_t byte;
+        if (read(guard.modes.input, &byte, 1) != 1) return;
+        const TermEventKind kind = term_parse(&parser, byte).kind;
+        if (kind == TERM_EVENT_POSITION) return;
+        if (kind > TERM_EVENT_WHEEL_DOWN) deadline = clock_seconds() + PATIENCE_SECONDS;
+    }
+}
+
+static void set_input_modes(void) {
+    struct termios modes = guard.before;
+    modes.c_lflag &= ~(tcflag_t)(ICANON | ECHO | IEXTEN);
+    // Otherwise a second Ctrl-C would discard the very bytes that restore the screen.
+    modes.c_lflag |= NOFLSH | ISIG;
+    modes.c_iflag &= ~(tcflag_t)IXON;
+    modes.c_cc[VMIN] = 1;
+    modes.c_cc[VTIME] = 0;
+    tcsetattr(guard.modes.input, TCSANOW, &modes);
+}
+
+// A background job stops here until it is in the foreground. Only then are the modes its own.
+static void await_foreground(void) {
+    while (guard.modes.input >= 0 && tcdrain(guard.modes.input) != 0 && errno == EINTR) continue;
+}
+
+static void apply(void) {
+    if (guard.modes.input >= 0 && tcgetattr(guard.modes.input, &guard.before) == 0)
+        set_input_modes();
+    guard.is_applied = true;
+    send_text(guard.modes.enter);
+}
+
+static void restore(void) {
+    if (!atomic_exchange(&guard.is_applied, false)) return;
+    // CAN abandons a control sequence, and ST ends a picture.
+    if (guard.is_cut_off) send_text("\030\033\\");
+    send_text(guard.modes.leave);
+    if (guard.modes.input < 0) return;
+    read_last_answers();
+    tcsetattr(guard.modes.input, TCSANOW, &guard.before);
+}
+
+static void release_signals(void) {
+    for (size_t i = 0; i < COUNT_OF(CAUGHT); i++)
+        sigaction(CAUGHT[i], &guard.handlers_before[i], NULL);
+}
+
+// While it is stopped the program has nothing to restore, and any signal may end it.
+static void suspend(void) {
+    restore();
+    struct sigaction own;
+    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &own);
+    const sigset_t held = held_signals();
+    pthread_sigmask(SIG_UNBLOCK, &held, NULL);
+    raise(SIGTSTP);
+    await_foreground();
+    hold_signals();
+    sigaction(SIGTSTP, &own, NULL);
+    apply();
+}
+
+static void on_signal(int number) {
+    const int errno_before = errno;
+    switch (number) {
+    case SIGALRM: return;
+    case SIGWINCH: break;
+    case SIGTSTP: suspend(); break;
+    case SIGCONT: // after SIGSTOP, a shell will have set its own modes
+        if (guard.is_applied && guard.modes.input >= 0) set_input_modes();
+        break;
+    default:
+        restore();
+        release_signals();
+        raise(number);
+    }
+    guard.is_disturbed = true;
+    errno = errno_before;
+}
+
+static void catch_signals(void) {
+    // A stack of their own lets the handlers run after the program's has overflowed.
+    stack_t stack;
+    if (sigaltstack(NULL, &stack) == 0 && stack.ss_flags & SS_DISABLE)
+        sigaltstack(&(stack_t){.ss_sp = guard.signal_stack, .ss_size = SIGNAL_STACK_SIZE}, NULL);
+    for (size_t i = 0; i < COUNT_OF(CAUGHT); i++) {
+        const int number = CAUGHT[i];
+        const bool is_needed = number == SIGALRM || number == SIGWINCH || number == SIGCONT;
+        const struct sigaction action = {
+            .sa_handler = on_signal,
+            .sa_mask = held_signals(),
+            .sa_flags = SA_ONSTACK | (number == SIGALRM ? 0 : SA_RESTART),
+        };
+        sigaction(number, NULL, &guard.handlers_before[i]);
+        if (is_needed || guard.handlers_before[i].sa_handler != SIG_IGN)
+            sigaction(number, &action, NULL);
+    }
+}
+
+void term_guard_enter(const TermModes *modes) {
+    guard.modes = *modes;
+    term_guard_expect(TERM_ANSWERS_NONE);
+    await_foreground();
+    const sigset_t mask = hold_signals();
+    catch_signals();
+    apply();
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+}
+
+void term_guard_leave(void) {
+    const sigset_t mask = hold_signals();
+    restore();
+    release_signals();
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+}
+
+bool term_guard_take_disturbance(void) {
+    return atomic_exchange(&guard.is_disturbed, false);
+}
+
+void term_guard_expect(TermAnswers answers) {
+    guard.surely_answers = answers == TERM_ANSWERS_SURELY;
+    guard.may_answer_until =
+        answers == TERM_ANSWERS_MAYBE ? clock_seconds() + FIRST_ANSWER_SECONDS : 0;
+}

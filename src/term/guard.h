@@ -1,0 +1,43 @@
+// Changes a terminal's modes, and undoes the changes on every way out: term_guard_leave, a
+// fatal signal or a crash. Ctrl-Z undoes them too, and `fg` makes them again.
+//
+// There is one guard at a time. Other threads must block asynchronous signals, as a Pool's do.
+// A fatal signal goes on to the handler that it had before, and one that was ignored stays so.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/types.h>
+
+typedef struct {
+    int output;
+    // If not -1, this terminal's keys and replies arrive here at once, and are not echoed.
+    int input;
+    // What sets the modes, and what unsets them. Both must last until the guard is left.
+    const char *enter, *leave;
+} TermModes;
+
+void term_guard_enter(const TermModes *modes);
+void term_guard_leave(void);
+
+// Whether the window was resized or the program continued after a stop, since the last call. What
+// the screen shows is then unknown.
+bool term_guard_take_disturbance(void);
+
+// Like write(), but it gives up after a few milliseconds if the terminal is not taking more, and
+// changes no flags to do so. -1 only if the terminal is gone.
+ssize_t term_guard_write(const char *bytes, size_t size);
+
+// Sleeps until there is input (true), a disturbance, room for output if `for_room`, or `deadline`
+// by clock_seconds().
+bool term_guard_wait(double deadline, bool for_room);
+
+typedef enum {
+    TERM_ANSWERS_NONE,
+    TERM_ANSWERS_MAYBE, // a question has just gone to a terminal that may never answer
+    TERM_ANSWERS_SURELY
+} TermAnswers;
+
+// On the way out the guard reads the answers that are still under way, which would otherwise be
+// typed into the shell. This tells it whether to wait for any.
+void term_guard_expect(TermAnswers answers);

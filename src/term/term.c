@@ -1,0 +1,34 @@
+#include "term/term.h"
+
+#include "base/array.h"
+
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+TermSize term_size(int descriptor) {
+    struct winsize window;
+    if (ioctl(descriptor, TIOCGWINSZ, &window) != 0 || window.ws_col == 0 || window.ws_row == 0)
+        return (TermSize){.columns = 80, .rows = 24};
+    TermSize size = {window.ws_col, window.ws_row, window.ws_xpixel / window.ws_col,
+                     window.ws_ypixel / window.ws_row};
+    // Some ssh clients send 640x480 whatever the window, which can give a shape that no font has.
+    const bool is_plausible = size.cell_width > 0 && 4 * size.cell_width >= size.cell_height &&
+                              size.cell_width <= size.cell_height;
+    if (!is_plausible) size.cell_width = size.cell_height = 0;
+    return size;
+}
+
+float term_cell_aspect(TermSize size) {
+    return size.cell_height > 0 ? (float)size.cell_width / (float)size.cell_height : 0.5F;
+}
+
+int term_open_input(int output) {
+    // After `su` the device belongs to another user, but /dev/tty still leads to it.
+    const char *const paths[] = {ttyname(output), "/dev/tty"};
+    for (size_t i = 0; i < COUNT_OF(paths) && isatty(output); i++) {
+        const int input = paths[i] ? open(paths[i], O_RDONLY | O_NOCTTY | O_CLOEXEC) : -1;
+        if (input >= 0) return input;
+    }
+    return -1;
+}

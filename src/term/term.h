@@ -1,0 +1,34 @@
+// What a live terminal is like, found out without asking it anything.
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+    int columns, rows;
+    int cell_width, cell_height; // in pixels, or 0 if the terminal does not say
+} TermSize;
+
+typedef enum { TERM_COLORS_NONE, TERM_COLORS_8, TERM_COLORS_256, TERM_COLORS_24BIT } TermColors;
+
+typedef struct {
+    TermColors colors;
+    bool utf8;
+    bool is_linux_console; // of the block glyphs, its fonts have only halves and shades
+    bool is_multiplexer;   // tmux or screen
+    bool is_dumb;          // it can't move the cursor, so it can't hold the viewer
+    const char *entry;     // the terminfo entry that describes it; NULL if it is dumb
+} TermAbilities;
+
+// The window behind a descriptor. One that does not know its size counts as 80x24.
+TermSize term_size(int descriptor);
+
+// A cell's width over its height: 0.5 unless the terminal tells otherwise.
+float term_cell_aspect(TermSize size);
+
+// From terminfo, the locale and the environment. A TERM that terminfo lacks is taken for a modern
+// terminal.
+TermAbilities term_abilities(void);
+
+// A descriptor from which to read what the terminal on `output` sends, whatever standard input
+// is. The caller closes it. -1 if there is none.
+int term_open_input(int output);

@@ -1,0 +1,23 @@
+// The interactive viewer, on the terminal at standard output.
+#pragma once
+
+#include "frame/frame.h"
+#include "term/term.h"
+
+typedef struct {
+    // In: as the user asked, with `cells` and `color` still on auto if they were. The format is
+    // ansi, sixel or kitty. Out: the last picture shown, with the size that it had.
+    Settings settings;
+    // The viewer replaces these as it goes. The caller frees the source that it gets back.
+    Source *source;
+    Palette palette;
+    const char *palette_path; // the file to watch, or ""
+    const Warnings *warnings; // from loading them, for the status line
+    bool keeps_size;          // --size was given, so the picture does not fill the window
+    bool keeps_cell_aspect;   // --cell-aspect was given
+    bool wants_command;       // out: the user asked for the command line of `settings`
+} Viewing;
+
+// Returns when the user quits or the terminal goes away, with the terminal as it was.
+// The terminal must not be dumb.
+bool viewer_run(Viewing *viewing, const TermAbilities *terminal, Isa isa, Pool *pool, Error *error);
