@@ -5,16 +5,20 @@
 
 #include "base/error.h"
 
+#include <limits.h>
 #include <stddef.h>
 
-typedef enum { SINK_REPLACE, SINK_NEVER_REPLACE } SinkMode;
+typedef enum {
+    SINK_REPLACE,
+    SINK_NEVER_REPLACE // fails with EEXIST if anything has the name
+} SinkMode;
 
 // Only one may be open at a time.
 typedef struct {
     int descriptor;
     const char *name; // for messages
-    char *target;     // where the temporary file goes; NULL when writing directly
-    SinkMode mode;
+    bool is_temporary;     // the file is removed unless it is committed
+    char target[PATH_MAX]; // where it then moves to, if anywhere
     int failure; // the errno of what went wrong, such as EEXIST or EPIPE
 } Sink;
 

@@ -8,8 +8,8 @@
 
 typedef struct {
     const Palette *palette;
-    // COLOR_AUTO is ansi_color_mode(palette, COLOR_24BIT). Under COLOR_NONE, the palette's lighter
-    // colours are the terminal's ink and the others its paper.
+    // Never COLOR_AUTO. COLOR_8 sends each colour's nearest corner of the cube. Under COLOR_NONE,
+    // slot 1 is the terminal's ink, and the rest is its paper.
     ColorMode color;
     // For CELLS_FULL and CELLS_ASCII: never stand a block glyph in for a coloured space.
     bool only_ascii;

@@ -1,0 +1,7 @@
+// xterm's colours 16 to 255: a cube of 6x6x6 and 24 greys. Unlike the first 16, no theme moves them.
+#pragma once
+
+#include "base/color.h"
+
+int xterm_nearest(Srgb color);
+Srgb xterm_color(int index);
