@@ -156,28 +156,14 @@ bool sink_write(Sink *sink, const void *bytes, size_t size, Error *error) {
     return true;
 }
 
-// Network file systems may report a full disk only now.
-static bool close_descriptor(const Sink *sink) {
-    return (sink->descriptor == STDOUT_FILENO && !sink->is_temporary) ||
-           close(sink->descriptor) == 0;
-}
-
-static void end_temporary(const Sink *sink, bool is_kept) {
-    if (!sink->is_temporary) return;
-    if (!is_kept) unlink(unfinished_path);
+bool sink_close(Sink *sink, bool is_whole, Error *error) {
+    if (sink->descriptor == STDOUT_FILENO && !sink->is_temporary) return is_whole;
+    // Network file systems may report a full disk only now.
+    if (close(sink->descriptor) != 0 && is_whole) is_whole = fail(sink, error);
+    if (!sink->is_temporary) return is_whole;
+    if (is_whole && sink->target[0] && rename(unfinished_path, sink->target) != 0)
+        is_whole = fail(sink, error);
+    if (!is_whole) unlink(unfinished_path);
     stop_guarding();
-}
-
-bool sink_commit(Sink *sink, Error *error) {
-    const bool must_move = sink->is_temporary && sink->target[0];
-    const bool ok =
-        (close_descriptor(sink) && (!must_move || rename(unfinished_path, sink->target) == 0)) ||
-        fail(sink, error);
-    end_temporary(sink, ok);
-    return ok;
-}
-
-void sink_discard(Sink *sink) {
-    close_descriptor(sink);
-    end_temporary(sink, false);
+    return is_whole;
 }

@@ -16,16 +16,16 @@ typedef enum {
 // Only one may be open at a time.
 typedef struct {
     int descriptor;
-    const char *name; // for messages
-    bool is_temporary;     // the file is removed unless it is committed
+    const char *name;      // for messages
+    bool is_temporary;     // the file is removed unless it is closed whole
     char target[PATH_MAX]; // where it then moves to, if anywhere
-    int failure; // the errno of what went wrong, such as EEXIST or EPIPE
+    int failure;           // the errno of what went wrong, such as EEXIST or EPIPE
 } Sink;
 
 // A path of "-" is standard output. The path must outlast the sink.
 bool sink_open(Sink *sink, const char *path, SinkMode mode, Error *error);
 bool sink_write(Sink *sink, const void *bytes, size_t size, Error *error);
 
-// An open sink ends with one of these.
-bool sink_commit(Sink *sink, Error *error);
-void sink_discard(Sink *sink);
+// Ends an open sink. The file is kept only if `is_whole`; otherwise this is false and leaves
+// `error` as it is.
+bool sink_close(Sink *sink, bool is_whole, Error *error);

@@ -50,7 +50,8 @@ void ansi_encode_changes(const Cells *shown, const Cells *cells, const AnsiStyle
     int cursor_row = 0;
     for (int y = 0; y < cells->rows; y++) {
         const Cell *row = cells_row(cells, y), *shown_row = shown ? cells_row(shown, y) : NULL;
-        if (shown_row && memcmp(row, shown_row, (size_t)cells->columns * sizeof *row) == 0) continue;
+        if (shown_row && memcmp(row, shown_row, (size_t)cells->columns * sizeof *row) == 0)
+            continue;
         if (y > 0) move_to_row(y - cursor_row, 'B', out);
         cursor_row = y;
         painter_paint(&painter, row, shown_row, cells->columns, out);
@@ -58,6 +59,15 @@ void ansi_encode_changes(const Cells *shown, const Cells *cells, const AnsiStyle
     if (out->size == start) return;
     painter_reset(&painter, out);
     move_to_row(cursor_row, 'A', out);
+}
+
+void ansi_update(Cells *shown, const Cells *cells, const AnsiStyle *style, Buffer *out) {
+    ansi_encode_changes(shown, cells, style, out);
+    Error error;
+    if (cells_resize(shown, cells->columns, cells->rows, &error))
+        memcpy(shown->cells, cells->cells, (size_t)(cells->columns * cells->rows) * sizeof(Cell));
+    else
+        out->failed = true;
 }
 
 bool ansi_write(Encoder *encoder, const Art *art, Buffer *out, Error *error) {

@@ -8,8 +8,7 @@
 
 typedef struct {
     const Palette *palette;
-    // Never COLOR_AUTO. COLOR_8 sends each colour's nearest corner of the cube. Under COLOR_NONE,
-    // slot 1 is the terminal's ink, and the rest is its paper.
+    // Never COLOR_AUTO. COLOR_8 goes with palette_for_ansi, and COLOR_NONE with palette_monochrome.
     ColorMode color;
     // For CELLS_FULL and CELLS_ASCII: never stand a block glyph in for a coloured space.
     bool only_ascii;
@@ -28,3 +27,6 @@ void ansi_encode(const Cells *cells, const AnsiStyle *style, Buffer *out);
 // reset. It moves only by relative steps, and nothing scrolls.
 void ansi_encode_changes(const Cells *shown, const Cells *cells, const AnsiStyle *style,
                          Buffer *out);
+
+// Likewise, and then keeps a copy of `cells` in `shown`, which starts zeroed.
+void ansi_update(Cells *shown, const Cells *cells, const AnsiStyle *style, Buffer *out);

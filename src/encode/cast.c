@@ -60,12 +60,12 @@ bool cast_write(Encoder *encoder, const Art *art, Buffer *out, Error *error) {
         buffer_append_text(&cast->text, "\x1b[?25l\x1b[H\x1b[2J");
     }
     const AnsiStyle style = encoder_ansi_style(encoder, art);
-    ansi_encode_changes(&cast->shown, cells, &style, &cast->text);
+    ansi_update(&cast->shown, cells, &style, &cast->text);
     append_event(encoder, encoder->frame, &cast->text, out);
     if (encoder_is_at_last_frame(encoder)) {
         // A player loops at the last event, so this one gives the last frame its time.
         buffer_printf(&cast->text, "\x1b[%dB\x1b[?25h", cells->rows);
         append_event(encoder, encoder->frame + 1, &cast->text, out);
     }
-    return cast->text.failed ? error_out_of_memory(error) : cells_copy(&cast->shown, cells, error);
+    return !cast->text.failed || error_out_of_memory(error);
 }

@@ -37,7 +37,8 @@ static void free_gif(void *state) {
 
 // cgif before 0.5 does not check its allocations, so see first that they would succeed.
 static bool has_room_for_cgif(const Gif *gif) {
-    void *volatile room = malloc(gif->width * gif->height * CGIF_BYTES_A_PIXEL + CGIF_BYTES_BESIDES);
+    void *volatile room =
+        malloc(gif->width * gif->height * CGIF_BYTES_A_PIXEL + CGIF_BYTES_BESIDES);
     const bool has_room = room != NULL;
     free(room);
     return has_room;

@@ -27,21 +27,27 @@ typedef struct {
     Pens wanted; // the chosen pens, with PEN_ANY replaced by what a later run needs
 } Run;
 
-// The SGR parameters of a slot. `layer` is 3 for ink and 4 for paper.
-static int name_pen(char *text, const AnsiStyle *style, int layer, int slot) {
-    const Srgb color = style->palette->colors[slot];
-    if (style->color == COLOR_24BIT) return sprintf(text, "%d8;2;%d;%d;%d", layer, color.r, color.g, color.b);
-    if (style->color == COLOR_256) return sprintf(text, "%d8;5;%d", layer, xterm_nearest(color));
-    const int corner = color.r / 128 + color.g / 128 * 2 + color.b / 128 * 4;
-    return sprintf(text, "%d%d", layer, style->palette->is_terminal ? slot : corner);
+typedef char PenName[PEN_CODE_MOST / 2];
+
+// The SGR parameters of each slot. `layer` is 3 for ink and 4 for paper.
+static void name_pens(const AnsiStyle *style, int layer, PenName names[PEN_COUNT]) {
+    uint8_t numbers[PALETTE_MOST];
+    if (style->color == COLOR_8) palette_ansi_numbers(style->palette, numbers);
+    for (int slot = 0; slot < style->palette->count; slot++) {
+        const Srgb color = style->palette->colors[slot];
+        if (style->color == COLOR_8)
+            sprintf(names[slot], "%d%d", layer, numbers[slot]);
+        else if (style->color == COLOR_256)
+            sprintf(names[slot], "%d8;5;%d", layer, xterm_nearest(color));
+        else
+            sprintf(names[slot], "%d8;2;%d;%d;%d", layer, color.r, color.g, color.b);
+    }
 }
 
 static void make_codes(Painter *painter, const AnsiStyle *style) {
-    char inks[PEN_COUNT][PEN_CODE_MOST / 2] = {0}, papers[PEN_COUNT][PEN_CODE_MOST / 2] = {0};
-    for (int slot = 0; slot < style->palette->count; slot++) {
-        name_pen(inks[slot], style, 3, slot);
-        name_pen(papers[slot], style, 4, slot);
-    }
+    PenName inks[PEN_COUNT] = {0}, papers[PEN_COUNT] = {0};
+    name_pens(style, 3, inks);
+    name_pens(style, 4, papers);
     // DOS knows no SGR 49, but its screen is always black.
     memcpy(papers[PEN_DEFAULT], painter->charset == CHARSET_CP437 ? "40" : "49", sizeof "49");
     for (int ink = 0; ink < PEN_COUNT; ink++)
@@ -97,16 +103,12 @@ static inline const Spelling *spelling_of(Painter *painter, Glyph glyph) {
 
 static inline void find_ways(Painter *painter, Cell cell, Way ways[2]) {
     const Glyph inverse = spelling_of(painter, cell.glyph)->inverse;
-    const bool is_solid = cell.ink == cell.paper;
     if (!painter->has_color) {
-        const Glyph inverted = is_solid ? GLYPH_FULL : inverse;
-        const Glyph glyph = cell.paper == MONOCHROME_INK                 ? inverted
-                            : cell.ink == MONOCHROME_INK ? cell.glyph
-                                                                         : GLYPH_SPACE;
+        const Glyph glyph = cell.paper == MONOCHROME_INK ? inverse : cell.glyph;
         ways[0] = ways[1] = (Way){{PEN_ANY, PEN_ANY}, glyph};
         return;
     }
-    const uint8_t ink = is_solid ? PEN_ANY : cell.ink;
+    const uint8_t ink = cell.ink == cell.paper ? PEN_ANY : cell.ink;
     ways[0] = (Way){{ink, cell.paper}, cell.glyph};
     const bool can_swap = cell.paper != SLOT_CLEAR && inverse != cell.glyph && !painter->only_ascii;
     ways[1] = can_swap ? (Way){{cell.paper, ink}, inverse} : ways[0];
@@ -142,8 +144,8 @@ static void choose_ways(Painter *painter, Run *runs, int count) {
             const int by_second = second.size + code_size(painter, second.pens, way.pens);
             const bool is_second = by_second < by_first;
             run->way_before[i] = is_second;
-            paths[i].size =
-                (is_second ? by_second : by_first) + run->count * spelling_of(painter, way.glyph)->size;
+            paths[i].size = (is_second ? by_second : by_first) +
+                            run->count * spelling_of(painter, way.glyph)->size;
             paths[i].pens = pens_or(way.pens, is_second ? second.pens : first.pens);
         }
     }

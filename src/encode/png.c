@@ -68,7 +68,10 @@ static void write_indexed(png_structp png, png_infop info, void *picture) {
         alphas[slot] = slot == clear_slot ? 0 : UINT8_MAX;
     }
     set_header(png, info, dots->width * indexed->scale, dots->height * indexed->scale,
-               count <= 2 ? 1 : count <= 4 ? 2 : 4, PNG_COLOR_TYPE_PALETTE);
+               count <= 2   ? 1
+               : count <= 4 ? 2
+                            : 4,
+               PNG_COLOR_TYPE_PALETTE);
     png_set_PLTE(png, info, colors, count);
     if (dots->has_clear) png_set_tRNS(png, info, alphas, count, NULL);
     png_set_compression_level(png, 3);

@@ -83,7 +83,8 @@ static void append_band(const Column *columns, const Dots *dots, int scale, int 
     char *end = start;
     // With nothing clear, one slot can flood the band in a single run, and be drawn over.
     const int flood = dots->has_clear ? NO_SLOT : busiest_slot(columns, dots->width);
-    if (flood != NO_SLOT) end = put_run(put_slot(end, flood), (1 << height) - 1, dots->width * scale);
+    if (flood != NO_SLOT)
+        end = put_run(put_slot(end, flood), (1 << height) - 1, dots->width * scale);
     Column used = 0;
     for (int x = 0; x < dots->width; x++) used |= columns[x];
     for (int slot = 0; slot < PALETTE_MOST; slot++) {

@@ -1,4 +1,5 @@
-// xterm's colours 16 to 255: a cube of 6x6x6 and 24 greys. Unlike the first 16, no theme moves them.
+// xterm's colours 16 to 255: a cube of 6x6x6 and 24 greys. Unlike the first 16, no theme moves
+// them.
 #pragma once
 
 #include "base/color.h"

@@ -6,7 +6,8 @@
 #include "frame/frame.h"
 
 AnsiStyle export_ansi_style(const Settings *settings, const FrameResult *result);
-Encoding export_encoding(const Settings *settings, int frames, double fps);
+Encoding export_encoding(const Settings *settings, const FrameResult *result, int frames,
+                         double fps);
 Art export_art(const Settings *settings, const FrameResult *result);
 
 // Saves one frame in the settings' format as STEM-001.EXT, or under the first later number that is
