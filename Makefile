@@ -1,8 +1,9 @@
 # make deps run    install what is missing, build, show the spheres
 # make deps test   install what is missing, run the tests
-# docs/architecture.md lists the other targets.
+# docs/install.md lists the other targets.
 
 BUILD ?= build
+PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 MAKEFLAGS += --no-builtin-rules --no-print-directory
@@ -14,6 +15,8 @@ endif
 PACKAGES := gcc libc6-dev pkg-config libncurses-dev libpng-dev libcgif-dev libstb-dev libassimp-dev
 PACKAGES_test := libcmocka-dev libvterm-dev
 PACKAGES_lint := clang-format clang-tidy
+PACKAGES_strict := clang
+PACKAGES_deb := dpkg-dev
 
 LIBRARIES := ncursesw libpng cgif stb
 TEST_LIBRARIES := cmocka vterm
@@ -46,7 +49,7 @@ AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 include $(wildcard src/*/*.mk tests/*/*.mk docs/*.mk)
 
 .DEFAULT_GOAL := all
-.PHONY: all run deps test lint format strict sanitize clean
+.PHONY: all run deps install uninstall dist deb test lint format strict sanitize clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -92,6 +95,38 @@ $(BUILD)/embedded/%.c: src/load/embed.sh
 $(BUILD)/embedded/%.o: $(BUILD)/embedded/%.c | $(AFTER_DEPS)
 	$(COMPILE) -o $@ $<
 
+# Installing and packaging
+
+RELEASE = n88ray-$(shell sed -n 's/.*N88RAY_VERSION "\(.*\)"/\1/p' src/cli/version.h)
+ROOT = $(DESTDIR)$(PREFIX)
+# Each is WHAT:WHERE, for `n88ray --generate WHAT`.
+GENERATED := man:share/man/man1/n88ray.1 bash:share/bash-completion/completions/n88ray \
+	zsh:share/zsh/site-functions/_n88ray fish:share/fish/vendor_completions.d/n88ray.fish
+
+install: $(BUILD)/n88ray
+	umask 022 && mkdir -p "$(ROOT)/bin" "$(ROOT)/share/doc/n88ray"
+	install -m 755 $< "$(ROOT)/bin/n88ray"
+	@umask 022 && for pair in $(GENERATED); do file="$(ROOT)/$${pair#*:}"; \
+		mkdir -p "$${file%/*}" && $< --generate $${pair%:*} >"$$file" || exit; done
+	@umask 022 && for page in README.md $$(find docs -name '*.md' -o -name '*.png' -o -name '*.gif'); \
+		do file="$(ROOT)/share/doc/n88ray/$$page"; \
+		mkdir -p "$${file%/*}" && install -m 644 $$page "$$file" || exit; done
+
+uninstall:
+	rm -f "$(ROOT)/bin/n88ray" $(foreach pair,$(GENERATED),"$(ROOT)/$(lastword $(subst :, ,$(pair)))")
+	rm -rf "$(ROOT)/share/doc/n88ray"
+
+dist:
+	@rm -rf $(BUILD)/$(RELEASE) && mkdir -p $(BUILD)/$(RELEASE)
+	cp -R Makefile README.md src tests palettes docs .ci .clang-format .clang-tidy $(BUILD)/$(RELEASE)
+	tar -C $(BUILD) -czf $(BUILD)/$(RELEASE).tar.gz --owner=0 --group=0 $(RELEASE)
+	@rm -rf $(BUILD)/$(RELEASE)
+
+deb: $(BUILD)/n88ray
+	@rm -rf $(BUILD)/deb
+	$(MAKE) install DESTDIR=$(BUILD)/deb/root PREFIX=/usr
+	sh .ci/make-deb $(BUILD)/deb $(RELEASE:n88ray-%=%) $(BUILD)
+
 # Tests: each tests/MODULE/test_*.c is one program. `make run-tests/base/test_pool` runs one.
 
 $(BUILD)/tests/%.o: tests/%.c | $(AFTER_DEPS)
@@ -121,10 +156,11 @@ tidy/%: % | $(AFTER_DEPS)
 format:
 	clang-format -i $(CODE)
 
-strict:
-	$(MAKE) BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
+strict: | $(AFTER_DEPS)
+	$(MAKE) BUILD=$(BUILD)/strict-gcc CC=gcc CFLAGS='-O2 -Werror'
+	$(MAKE) BUILD=$(BUILD)/strict-clang CC=clang CFLAGS='-O2 -Werror'
 
-sanitize:
+sanitize: | $(AFTER_DEPS)
 	$(MAKE) BUILD=$(BUILD)/sanitize test \
 		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "cli/value.h"
+#include "cli/version.h"
 
 #include <string.h>
 

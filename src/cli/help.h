@@ -3,8 +3,6 @@
 
 #include "base/buffer.h"
 
-#define N88RAY_VERSION "0.1.0"
-
 void help_write(Buffer *text);
 
 // In roff, for man(7).

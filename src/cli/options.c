@@ -20,8 +20,8 @@ _Static_assert(sizeof(Format) == sizeof(int), "choices are stored as int");
 _Static_assert(offsetof(Settings, height) == offsetof(Settings, width) + sizeof(int),
                "a size is stored as int[2]");
 
-// A float still holds the square of a distance between such points.
-#define FARTHEST 1e15
+// As in scene files.
+#define FARTHEST 1e9
 
 #define VALUE(value_kind, shown_as, member) \
     .kind = (value_kind), .placeholder = (shown_as), .field = offsetof(Request, member)
