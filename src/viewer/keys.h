@@ -2,28 +2,28 @@
 #pragma once
 
 typedef enum {
-    ACTION_NONE,
-    ACTION_ORBIT,
-    ACTION_ZOOM,
-    ACTION_FLY,
-    ACTION_RISE,
-    ACTION_PAUSE,
-    ACTION_RESET,
-    ACTION_LIGHT,
-    ACTION_AMBIENT,
-    ACTION_SCENE,
-    ACTION_PALETTE,
-    ACTION_DITHER,
-    ACTION_CELLS,
-    ACTION_SHADE,
-    ACTION_GRAPHICS,
-    ACTION_STATUS,
-    ACTION_HELP,
-    ACTION_REDRAW,
-    ACTION_SAVE,
-    ACTION_COMMAND,
-    ACTION_QUIT
-} Action;
+    DO_NONE,
+    DO_ORBIT,
+    DO_ZOOM,
+    DO_FLY,
+    DO_RISE,
+    DO_PAUSE,
+    DO_RESET,
+    DO_LIGHT,
+    DO_AMBIENT,
+    DO_SCENE,
+    DO_PALETTE,
+    DO_DITHER,
+    DO_CELLS,
+    DO_SHADE,
+    DO_GRAPHICS,
+    DO_STATUS,
+    DO_HELP,
+    DO_REDRAW,
+    DO_SAVE,
+    DO_COMMAND,
+    DO_QUIT
+} KeyAction;
 
 // An action goes forward or up (y = 1), back or down (y = -1), right (x = 1) or left (x = -1).
 typedef struct {
@@ -37,12 +37,12 @@ typedef struct {
     const char *heading; // on the first row of a group, else NULL
     const char *keys;    // as people read them: ASCII, at most 12 characters
     const char *help;    // ASCII, at most 22 characters
-    Action action;
+    KeyAction action;
     Stroke strokes[KEY_ROW_MOST_STROKES];
 } KeyRow;
 
 extern const KeyRow key_rows[];
 extern const int key_row_count;
 
-// What a key does, and in which direction. ACTION_NONE if it does nothing.
-Action key_action(int key, Stroke *stroke);
+// What a key does, and in which direction. DO_NONE if it does nothing.
+KeyAction key_action(int key, Stroke *stroke);

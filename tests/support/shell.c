@@ -53,6 +53,15 @@ static const char *read_back(const char *name, Buffer *contents) {
     return contents->bytes;
 }
 
+const char *shell_preamble(void) {
+    static char preamble[PATH_MAX];
+    snprintf(preamble, sizeof preamble,
+             "export ROOT=$PWD PATH=${N88RAY%%/*}:$PATH; cd %s; export XDG_DATA_HOME=$PWD/.data\n"
+             "unset NO_COLOR COLORTERM; set -o pipefail",
+             scratch_path(""));
+    return preamble;
+}
+
 const ShellResult *shell_run(const char *format, ...) {
     static ShellResult result;
     char *typed;
@@ -62,11 +71,7 @@ const ShellResult *shell_run(const char *format, ...) {
     va_end(arguments);
     require(length >= 0 && getenv("N88RAY"), "run the tests through make");
     command.size = 0;
-    buffer_printf(
-        &command,
-        "export ROOT=$PWD PATH=${N88RAY%%/*}:$PATH; cd %s; export XDG_DATA_HOME=$PWD/.data\n"
-        "unset NO_COLOR COLORTERM; set -o pipefail; exec >.out 2>.err\n%s",
-        scratch_path(""), typed);
+    buffer_printf(&command, "%s\nexec >.out 2>.err\n%s", shell_preamble(), typed);
     free(typed);
     const pid_t child = fork();
     if (child == 0) {

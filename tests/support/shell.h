@@ -17,6 +17,9 @@ const ShellResult *shell_run(const char *format, ...) PRINTF_LIKE(1);
 #define shell_ok(...) shell_require_success(shell_run(__VA_ARGS__))
 const ShellResult *shell_require_success(const ShellResult *result);
 
+// The bash commands that set up that folder and those variables.
+const char *shell_preamble(void);
+
 // The path of `name` in the scratch folder. It lasts until the next call.
 const char *scratch_path(const char *name);
 

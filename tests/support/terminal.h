@@ -34,7 +34,7 @@ typedef struct {
     // The rest is the emulator's own.
     struct termios first_modes;
     int first_flags;
-    Buffer answers, text;
+    Buffer unshown, answers, text;
     double answers_due, link_time;
 } Terminal;
 
