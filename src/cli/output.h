@@ -27,8 +27,7 @@ typedef struct {
     double trace_seconds, dither_seconds, encode_seconds, write_seconds;
 } OutputReport;
 
-// False for bad usage: a binary format for a terminal, several frames for a file that holds one,
-// or a size or rate that the format can't store.
+// False for bad usage: a binary format for a terminal, or several frames for a file that holds one.
 bool output_check(const OutputJob *job, Error *error);
 
 // Runs a job that has passed the check. A reader that closes the pipe ends the program by SIGPIPE
