@@ -1,0 +1,40 @@
+// Builds scenes in code and traces them, for tests that need no loader.
+#pragma once
+
+#include "support/test.h"
+#include "trace/tracer.h"
+
+typedef struct {
+    Scene scene;
+    TraceSettings settings;
+    int width, height;
+    bool transparent;
+    Isa isa;
+    Pool *pool;
+    Film film;
+    TraceCounts counts;
+} Studio;
+
+// An empty scene without lights, seen from (0, 0, 5), whose material 0 is the default.
+void studio_open(Studio *studio, int width, int height);
+void studio_close(Studio *studio);
+
+// Sets `isa` to each instruction set that this processor has.
+#define FOR_EACH_ISA(studio)                                            \
+    for ((studio)->isa = 0; (studio)->isa < ISA_COUNT; (studio)->isa++) \
+        if (isa_is_usable((studio)->isa))
+
+#define studio_add(studio, kind, ...) \
+    require(array_push(&(studio)->scene.kind, __VA_ARGS__), "out of memory")
+
+uint32_t studio_material(Studio *studio, Material material);
+void studio_light(Studio *studio, Light light);
+void studio_floor(Studio *studio, float height, uint32_t material);
+// A parallelogram, as two triangles.
+void studio_panel(Studio *studio, Vec corner, Vec side, Vec other_side, uint32_t material);
+
+// A point with each coordinate between -reach and reach.
+Vec studio_random_point(uint64_t *seed, float reach);
+
+void studio_trace(Studio *studio);
+Rgb studio_mean(const Studio *studio);
