@@ -17,6 +17,8 @@ void kitty_encode(const Dots *dots, const Palette *palette, int scale, uint32_t 
         const bool has_more = png.size - at > CHUNK_SIZE;
         buffer_append_text(out, at == 0 ? "\x1b_Ga=T,f=100,q=2," : "\x1b_G");
         if (at == 0 && id != 0) buffer_printf(out, "i=%" PRIu32 ",p=1,C=1,", id);
+        // A picture with an id is answered, and early terminals heed only the last chunk's q.
+        if (at > 0 && id != 0) buffer_append_text(out, "q=2,");
         buffer_append_text(out, has_more ? "m=1;" : "m=0;");
         spell_base64(png.bytes + at, has_more ? CHUNK_SIZE : png.size - at, out);
         buffer_append_text(out, "\x1b\\");

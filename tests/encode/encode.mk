@@ -1,0 +1,2 @@
+# Other people's decoders.
+PACKAGES_test += imagemagick libsixel-bin ansilove jq parallel
