@@ -17,7 +17,8 @@ typedef struct {
     CGIF *cgif;
     Buffer *out; // NULL once the file is abandoned
     size_t width, height;
-    uint8_t *pixels;
+    uint8_t *shown; // what the frames so far add up to, a row for each row of dots; or NULL
+    uint8_t pixels[];
 } Gif;
 
 static int append_bytes(void *context, const uint8_t *bytes, const size_t size) {
@@ -31,11 +32,10 @@ static void free_gif(void *state) {
     Gif *gif = state;
     gif->out = NULL;
     if (gif->cgif) cgif_close(gif->cgif);
-    free(gif->pixels);
     free(gif);
 }
 
-// cgif before 0.5 does not check its allocations, so see first that they would succeed.
+// cgif 0.3 does not check its allocations, so see first that they would succeed.
 static bool has_room_for_cgif(const Gif *gif) {
     void *volatile room =
         malloc(gif->width * gif->height * CGIF_BYTES_A_PIXEL + CGIF_BYTES_BESIDES);
@@ -44,16 +44,17 @@ static bool has_room_for_cgif(const Gif *gif) {
     return has_room;
 }
 
-static bool start_file(Gif *gif, const Encoding *encoding, const Palette *palette, bool has_clear) {
-    // The entry after the palette's, for unpainted dots, repeats its first colour.
+static bool start_file(Gif *gif, const Encoding *encoding, const Palette *palette) {
+    // The entry after the palette's is the see-through one. cgif marks it only in an animation.
+    const bool sees_through = encoding->frames > 1 || encoding->transparent;
     uint8_t colors[PALETTE_MOST + 1][3];
     for (int slot = 0; slot <= palette->count; slot++) {
         const Srgb color = palette->colors[slot % palette->count];
         memcpy(colors[slot], (uint8_t[]){color.r, color.g, color.b}, 3);
     }
     CGIF_Config config = {.pGlobalPalette = &colors[0][0],
-                          .numGlobalPaletteEntries = (uint16_t)(palette->count + has_clear),
-                          .attrFlags = encoding->frames > 1 ? CGIF_ATTR_IS_ANIMATED : 0,
+                          .numGlobalPaletteEntries = (uint16_t)(palette->count + sees_through),
+                          .attrFlags = sees_through ? CGIF_ATTR_IS_ANIMATED : 0,
                           .width = (uint16_t)gif->width,
                           .height = (uint16_t)gif->height,
                           .numLoops = CGIF_INFINITE_LOOP,
@@ -69,22 +70,34 @@ static uint16_t frame_delay(const Encoder *encoder) {
     return (uint16_t)(llround(length * (encoder->frame + 1)) - llround(length * encoder->frame));
 }
 
+// cgif can do this too, but picks an index outside the colour table, which strict readers refuse.
+static void hide_unchanged(uint8_t *restrict row, uint8_t *restrict shown, size_t width,
+                           uint8_t see_through) {
+    for (size_t x = 0; x < width; x++) {
+        const uint8_t slot = row[x];
+        row[x] = slot == shown[x] ? see_through : slot;
+        shown[x] = slot;
+    }
+}
+
 static bool add_frame(Gif *gif, const Encoder *encoder, const Art *art) {
     const int scale = encoder->encoding.scale;
-    const uint8_t clear_slot = (uint8_t)art->palette->count;
-    for (size_t y = 0; y < gif->height; y++) {
-        uint8_t *row = gif->pixels + y * gif->width;
-        if (y % (size_t)scale == 0)
-            raster_slots(art->dots, (int)y / scale, scale, clear_slot, row);
-        else
-            memcpy(row, row - gif->width, gif->width);
+    const uint8_t see_through = (uint8_t)art->palette->count;
+    for (int y = 0; y < art->dots->height; y++) {
+        uint8_t *row = gif->pixels + (size_t)y * (size_t)scale * gif->width;
+        raster_slots(art->dots, y, scale, see_through, row);
+        if (gif->shown)
+            hide_unchanged(row, gif->shown + (size_t)y * gif->width, gif->width, see_through);
+        for (int i = 1; i < scale; i++) memcpy(row + (size_t)i * gif->width, row, gif->width);
     }
-    CGIF_FrameConfig frame = {
-        .pImageData = gif->pixels,
-        .attrFlags = encoder->encoding.transparent ? CGIF_FRAME_ATTR_HAS_ALPHA : 0,
-        .genFlags = CGIF_FRAME_GEN_USE_TRANSPARENCY | CGIF_FRAME_GEN_USE_DIFF_WINDOW,
-        .delay = frame_delay(encoder),
-        .transIndex = clear_slot};
+    CGIF_FrameConfig frame = {.pImageData = gif->pixels,
+                              .genFlags = CGIF_FRAME_GEN_USE_DIFF_WINDOW,
+                              .delay = frame_delay(encoder),
+                              .transIndex = see_through};
+    if (encoder->encoding.transparent)
+        frame.attrFlags = CGIF_FRAME_ATTR_HAS_ALPHA;
+    else if (encoder->frame > 0)
+        frame.attrFlags = CGIF_FRAME_ATTR_HAS_SET_TRANS;
     return cgif_addframe(gif->cgif, &frame) == CGIF_OK;
 }
 
@@ -94,18 +107,27 @@ static bool finish_file(Gif *gif) {
     return result == CGIF_OK;
 }
 
+static Gif *create_gif(const Encoding *encoding, const Dots *dots) {
+    const size_t width = (size_t)dots->width * (size_t)encoding->scale;
+    const size_t height = (size_t)dots->height * (size_t)encoding->scale;
+    // Where dots may turn clear, each frame starts from an empty screen.
+    const bool builds_up = encoding->frames > 1 && !encoding->transparent;
+    const size_t shown_size = builds_up ? width * (size_t)dots->height : 0;
+    Gif *gif = malloc(sizeof *gif + width * height + shown_size);
+    if (!gif) return NULL;
+    *gif = (Gif){.width = width, .height = height};
+    if (builds_up) gif->shown = memset(gif->pixels + width * height, UINT8_MAX, shown_size);
+    return gif;
+}
+
 bool gif_write(Encoder *encoder, const Art *art, Buffer *out, Error *error) {
-    if (!encoder->state) encoder->state = calloc(1, sizeof(Gif));
+    if (!encoder->state) encoder->state = create_gif(&encoder->encoding, art->dots);
     encoder->free_state = free_gif;
     Gif *gif = encoder->state;
     if (!gif) return error_out_of_memory(error);
-    const Encoding *encoding = &encoder->encoding;
     gif->out = out;
-    gif->width = (size_t)art->dots->width * (size_t)encoding->scale;
-    gif->height = (size_t)art->dots->height * (size_t)encoding->scale;
-    if (!gif->pixels) gif->pixels = malloc(gif->width * gif->height);
-    const bool ok = gif->pixels && has_room_for_cgif(gif) &&
-                    (gif->cgif || start_file(gif, encoding, art->palette, encoding->transparent)) &&
+    const bool ok = has_room_for_cgif(gif) &&
+                    (gif->cgif || start_file(gif, &encoder->encoding, art->palette)) &&
                     add_frame(gif, encoder, art) &&
                     (!encoder_is_at_last_frame(encoder) || finish_file(gif));
     return ok || error_out_of_memory(error);

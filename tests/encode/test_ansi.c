@@ -160,7 +160,6 @@ TEST(the_size_is_within_two_percent_of_the_least_possible) {
         ansi_encode(&cells, &(AnsiStyle){&palette, COLOR_256, false}, &bytes);
         int least = 0;
         for (int y = 0; y < cells.rows; y++) least += least_size(cells_row(&cells, y), 80);
-        print_message("%zu %d\n", bytes.size, least);
         assert_in_range(bytes.size, least, least * 102 / 100);
         buffer_free(&bytes);
         cells_free(&cells);
