@@ -1,0 +1,22 @@
+# make cross: builds the kernels for AArch64 and runs their tests under qemu-user.
+
+PACKAGES_cross := gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+
+# The modules that need no library but C's, and the tests that need nothing else.
+CROSS_MODULES := base simd sample image scene accel trace dither
+CROSS_OBJECTS := $(filter $(CROSS_MODULES:%=$(BUILD)/src/%/%),$(OBJECTS))
+CROSS_SUPPORT := tests/support/studio.c tests/support/reference.c
+CROSS_TESTS := $(wildcard $(patsubst %,tests/%/test_*.c,simd sample accel trace))
+
+.PHONY: cross
+cross: | $(AFTER_DEPS)
+	$(MAKE) BUILD=$(BUILD)/aarch64 CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
+		CFLAGS='-O2 -Werror' CPPFLAGS=-Itests/cross $(CROSS_TESTS:%.c=emulate-%)
+
+$(BUILD)/kernels.a: $(CROSS_OBJECTS) $(CROSS_SUPPORT:%.c=$(BUILD)/%.o)
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+emulate-tests/%: $(BUILD)/tests/%.o $(BUILD)/kernels.a
+	$(LINK) -static -o $(basename $<) $^ -lm
+	qemu-aarch64 $(basename $<)
