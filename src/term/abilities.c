@@ -46,7 +46,8 @@ static Entry look_up(const char *name, int *colors) {
     int found = 0;
     TERMINAL *before = set_curterm(NULL);
     // For a printer's entry setupterm fails, and yet reports that it found one.
-    const bool is_usable = setupterm(name, -1, &found) == OK && tigetstr("cup");
+    const char *move = setupterm(name, -1, &found) == OK ? tigetstr("cup") : NULL;
+    const bool is_usable = move && starts_with(move, "\033[");
     if (is_usable) *colors = tigetnum("colors");
     del_curterm(set_curterm(before));
     return is_usable ? ENTRY_USABLE : found == 1 ? ENTRY_DUMB : ENTRY_ABSENT;

@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "term/guard.h"
 
-#include <string.h>
 #include <unistd.h>
 
 // A terminal works through its input in order, and every one answers the request for attributes.
@@ -54,7 +53,9 @@ static void read_answer(int input, TermGraphics *graphics) {
 
 TermGraphics term_graphics_ask(int output, const TermAbilities *abilities) {
     TermGraphics graphics = {0};
-    const int input = abilities->is_dumb ? -1 : term_open_input(output);
+    const pid_t foreground = tcgetpgrp(output);
+    const bool is_in_background = foreground > 0 && foreground != getpgrp();
+    const int input = abilities->is_dumb || is_in_background ? -1 : term_open_input(output);
     if (input < 0) return graphics;
     term_guard_enter(&(TermModes){output, input, term_graphics_question(abilities), ""});
     term_guard_expect(TERM_ANSWERS_MAYBE);

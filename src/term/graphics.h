@@ -13,6 +13,7 @@ typedef struct {
 } TermGraphics;
 
 // Asks the terminal on `output`, and waits for the answer: a second or two if none comes.
+// A background job can't read an answer, so it does not ask.
 TermGraphics term_graphics_ask(int output, const TermAbilities *abilities);
 
 // For those who can't wait: the question to send, and what to do with each event that follows.

@@ -26,7 +26,8 @@ static struct {
     TermModes modes;
     struct termios before;
     struct sigaction handlers_before[COUNT_OF(CAUGHT)];
-    atomic_bool is_applied, is_disturbed;
+    atomic_uint disturbance;
+    atomic_bool is_applied;
     atomic_bool is_cut_off; // the last write may have ended inside a sequence
     atomic_bool surely_answers;
     _Atomic double may_answer_until;
@@ -67,7 +68,7 @@ bool term_guard_wait(double deadline, bool for_room) {
     const sigset_t mask = hold_signals();
     const int output = for_room ? guard.modes.output : -1;
     const bool has_input =
-        wait_for(guard.modes.input, output, guard.is_disturbed ? 0 : deadline, &mask);
+        wait_for(guard.modes.input, output, guard.disturbance ? 0 : deadline, &mask);
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
     return has_input;
 }
@@ -138,8 +139,11 @@ static void apply(void) {
 
 static void restore(void) {
     if (!atomic_exchange(&guard.is_applied, false)) return;
-    // CAN abandons a control sequence, and ST ends a picture.
-    if (guard.is_cut_off) send_text("\030\033\\");
+    if (guard.is_cut_off) {
+        // The terminal is behind, and the rest of a picture is not worth waiting for.
+        tcflush(guard.modes.output, TCOFLUSH);
+        send_text(TERM_ABANDON_SEQUENCE);
+    }
     send_text(guard.modes.leave);
     if (guard.modes.input < 0) return;
     read_last_answers();
@@ -179,7 +183,7 @@ static void on_signal(int number) {
         release_signals();
         raise(number);
     }
-    guard.is_disturbed = true;
+    guard.disturbance |= number == SIGWINCH ? TERM_RESIZED : TERM_CONTINUED;
     errno = errno_before;
 }
 
@@ -219,8 +223,8 @@ void term_guard_leave(void) {
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
 }
 
-bool term_guard_take_disturbance(void) {
-    return atomic_exchange(&guard.is_disturbed, false);
+unsigned term_guard_take_disturbance(void) {
+    return atomic_exchange(&guard.disturbance, 0);
 }
 
 void term_guard_expect(TermAnswers answers) {

@@ -9,6 +9,9 @@
 #include <stddef.h>
 #include <sys/types.h>
 
+// CAN ends an unfinished control sequence, and ST an unfinished picture.
+#define TERM_ABANDON_SEQUENCE "\030\033\\"
+
 typedef struct {
     int output;
     // If not -1, this terminal's keys and replies arrive here at once, and are not echoed.
@@ -20,9 +23,10 @@ typedef struct {
 void term_guard_enter(const TermModes *modes);
 void term_guard_leave(void);
 
-// Whether the window was resized or the program continued after a stop, since the last call. What
-// the screen shows is then unknown.
-bool term_guard_take_disturbance(void);
+// What has happened since the last call, as a set of these bits. After either, what the screen
+// shows is unknown. After a stop, the last write may be unfinished and no answer is still to come.
+enum { TERM_RESIZED = 1, TERM_CONTINUED = 2 };
+unsigned term_guard_take_disturbance(void);
 
 // Like write(), but it gives up after a few milliseconds if the terminal is not taking more, and
 // changes no flags to do so. -1 only if the terminal is gone.

@@ -15,7 +15,7 @@ typedef struct {
     bool utf8;
     bool is_linux_console; // of the block glyphs, its fonts have only halves and shades
     bool is_multiplexer;   // tmux or screen
-    bool is_dumb;          // it can't move the cursor, so it can't hold the viewer
+    bool is_dumb;          // it can't move the cursor by ANSI's codes, as the viewer does
     const char *entry;     // the terminfo entry that describes it; NULL if it is dumb
 } TermAbilities;
 
