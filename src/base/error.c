@@ -17,6 +17,7 @@ void error_format(Error *error, const Place *place, const char *format, ...) {
                  place->column, what);
     else
         memcpy(error->text, what, strlen(what) + 1);
+    error->has_place = place != NULL;
     text_make_printable(error->text);
 }
 

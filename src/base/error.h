@@ -11,6 +11,7 @@ enum { ERROR_TEXT_SIZE = 1024, WARNINGS_MOST = 8 };
 
 typedef struct {
     char text[ERROR_TEXT_SIZE];
+    bool has_place; // the text begins with it
 } Error;
 
 // Lines and columns count from 1.

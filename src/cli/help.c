@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "cli/value.h"
 #include "cli/version.h"
+#include "viewer/keys.h"
 
 #include <string.h>
 
@@ -129,6 +130,11 @@ void help_write_manual(Buffer *text) {
     Buffer sentence = {0};
     for (int id = 0; id < OPTION_COUNT; id++) write_roff_option(&options[id], &sentence, text);
     buffer_free(&sentence);
+    buffer_append_text(text, ".SH KEYS IN THE VIEWER\n");
+    for (const KeyRow *row = key_rows; row < key_rows + key_row_count; row++) {
+        if (row->heading) buffer_printf(text, ".SS %s\n", row->heading);
+        write_roff_entry(row->keys, row->help, text);
+    }
     buffer_append_text(text, ".SH ENVIRONMENT\n");
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         write_roff_entry(variables[i].name, variables[i].meaning, text);

@@ -11,7 +11,6 @@ typedef struct {
     int frames;       // in the whole loop
     int only_frame;   // or OUTPUT_EVERY_FRAME
     double fps;
-    bool has_size; // unused
 
     // Not needed by output_check.
     const Source *source;

@@ -73,7 +73,7 @@ static bool choose_action(const Request *request, const Surroundings *surroundin
     if (!is_for_terminals(request->settings.format))
         return error_set(error, "--view shows ansi, sixel or kitty, not %s",
                          format_name(request->settings.format));
-    if (!surroundings->can_view) *action = ACTION_WRITE;
+    if (surroundings->terminal.is_dumb) *action = ACTION_WRITE;
     return true;
 }
 
@@ -120,12 +120,12 @@ static void choose_size(Request *request, const Surroundings *surroundings) {
     Settings *settings = &request->settings;
     const bool follows_terminal = surroundings->is_terminal && settings->product == PRODUCT_CELLS;
     if (follows_terminal && !request->given[OPTION_CELL_ASPECT])
-        settings->cell_aspect = surroundings->cell_aspect;
+        settings->cell_aspect = term_cell_aspect(surroundings->size);
     if (request->given[OPTION_SIZE]) return;
     if (follows_terminal) {
-        settings->width = int_min(surroundings->columns, LIMIT_CELLS_SIDE);
+        settings->width = int_min(surroundings->size.columns, LIMIT_CELLS_SIDE);
         const int most_rows = int_min(LIMIT_CELLS / settings->width, LIMIT_CELLS_SIDE);
-        settings->height = int_min(int_max(surroundings->rows - 1, 1), most_rows);
+        settings->height = int_min(int_max(surroundings->size.rows - 1, 1), most_rows);
     } else if (!settings_are_in_cells(settings)) {
         settings->width = DEFAULT_DOTS_WIDE;
         settings->height = DEFAULT_DOTS_HIGH;
@@ -161,12 +161,23 @@ static bool keep_to_cp437(Settings *settings, Error *error) {
     return true;
 }
 
+static Device device_of(const TermAbilities *terminal) {
+    static const ColorMode colors[] = {[TERM_COLORS_NONE] = COLOR_NONE,
+                                       [TERM_COLORS_8] = COLOR_8,
+                                       [TERM_COLORS_256] = COLOR_256,
+                                       [TERM_COLORS_24BIT] = COLOR_24BIT};
+    Device device = {REPERTOIRE_UNICODE, colors[terminal->colors]};
+    if (terminal->is_linux_console) device.repertoire = REPERTOIRE_CP437;
+    if (!terminal->utf8) device.repertoire = REPERTOIRE_ASCII;
+    return device;
+}
+
 static bool choose_device(Request *request, const Surroundings *surroundings, Error *error) {
     Settings *settings = &request->settings;
     if (settings->format == FORMAT_CP437) return keep_to_cp437(settings, error);
     if (!is_for_terminals(settings->format)) return true;
     if (surroundings->is_terminal && writes_standard_output(request))
-        settings->device = surroundings->device;
+        settings->device = device_of(&surroundings->terminal);
     if (surroundings->wants_no_color && !request->given[OPTION_COLOR] && !settings->palette)
         settings->color = COLOR_NONE;
     return true;
@@ -226,6 +237,5 @@ OutputJob plan_output_job(const Request *request) {
         .frames = request->frames,
         .only_frame = request->given[OPTION_FRAME] ? request->frame : OUTPUT_EVERY_FRAME,
         .fps = request->fps,
-        .has_size = request->given[OPTION_SIZE],
     };
 }

@@ -4,6 +4,7 @@
 
 #include "cli/options.h"
 #include "cli/output.h"
+#include "term/term.h"
 
 typedef enum {
     ACTION_WRITE,
@@ -21,10 +22,8 @@ typedef enum {
 typedef struct {
     bool wants_no_color;
     bool is_terminal; // standard output; the rest is set only if it is
-    bool can_view;
-    int columns, rows;
-    float cell_aspect;
-    Device device;
+    TermSize size;
+    TermAbilities terminal;
 } Surroundings;
 
 // Completes the request. False for bad usage. Warns of options that will have no effect.

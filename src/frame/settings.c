@@ -1,6 +1,7 @@
 #include "frame/settings.h"
 
 #include "encode/ansi.h"
+#include "encode/xterm.h"
 
 enum { SOFT_LIGHT_SAMPLES = 64, CELL_SAMPLES = 4 };
 
@@ -26,6 +27,10 @@ bool settings_are_in_cells(const Settings *settings) {
     return settings->product == PRODUCT_CELLS || settings->product == PRODUCT_DRAWN_CELLS;
 }
 
+const char *settings_palette_name(const Settings *settings) {
+    return settings->palette ? settings->palette : "n88";
+}
+
 ColorMode settings_color_mode(const Settings *settings, const Palette *palette) {
     if (settings->color != COLOR_AUTO) return settings->color;
     // Pixels bring their own colours, however few the terminal has for text.
@@ -33,10 +38,22 @@ ColorMode settings_color_mode(const Settings *settings, const Palette *palette) 
     return ansi_color_mode(palette, settings->device.best_color);
 }
 
+static Palette snap_to_xterm(const Palette *palette) {
+    Palette snapped = {0};
+    bool is_taken[256] = {false};
+    for (int slot = 0; slot < palette->count; slot++) {
+        const int index = xterm_nearest(palette->colors[slot]);
+        if (!is_taken[index]) snapped.colors[snapped.count++] = xterm_color(index);
+        is_taken[index] = true;
+    }
+    return snapped.count >= 2 ? snapped : palette_monochrome();
+}
+
 Palette settings_shown_palette(const Settings *settings, const Palette *palette) {
     switch (settings_color_mode(settings, palette)) {
     case COLOR_NONE: return palette_monochrome();
     case COLOR_8: return palette_for_ansi(palette);
+    case COLOR_256: return palette->is_terminal ? *palette : snap_to_xterm(palette);
     default: return *palette;
     }
 }

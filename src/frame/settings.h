@@ -48,6 +48,9 @@ typedef struct {
 
 Settings settings_default(void);
 
+// What to give palette_load.
+const char *settings_palette_name(const Settings *settings);
+
 // How the palette is sent. Never COLOR_AUTO.
 ColorMode settings_color_mode(const Settings *settings, const Palette *palette);
 
