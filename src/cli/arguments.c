@@ -32,7 +32,8 @@ static const Option *find_short(const char *text, Error *error) {
 }
 
 // Takes the option at `*next`, and its value.
-static bool parse_option(char *const **next, char *const *end, Request *request, Error *error) {
+static bool parse_option(const char *const **next, const char *const *end, Request *request,
+                         Error *error) {
     const char *word = *(*next)++, *value;
     const Option *option;
     if (word[1] == '-') {
@@ -52,11 +53,11 @@ static bool parse_option(char *const **next, char *const *end, Request *request,
     return value_parse(option, value ? value : *(*next)++, request, error);
 }
 
-bool arguments_parse(int count, char *const *arguments, Request *request, Error *error) {
+bool arguments_parse(int count, const char *const *arguments, Request *request, Error *error) {
     *request = request_default();
     const char *input = NULL;
     bool takes_options = true;
-    for (char *const *next = arguments, *const *end = arguments + count; next < end;) {
+    for (const char *const *next = arguments, *const *end = arguments + count; next < end;) {
         const char *word = *next;
         if (takes_options && strcmp(word, "--") == 0) {
             takes_options = false;
@@ -77,11 +78,12 @@ bool arguments_parse(int count, char *const *arguments, Request *request, Error 
 }
 
 // Bytes that can't be shown go in $'...', which bash, zsh and POSIX.1-2024 know.
-static void write_quoted(const char *word, Buffer *command) {
+static void write_quoted(const char *before, const char *word, Buffer *command) {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
                                 "0123456789+,-./:@_";
+    buffer_append_text(command, before);
     if (word[strspn(word, plain)] == '\0') {
-        buffer_printf(command, " %s", word);
+        buffer_append_text(command, word);
         return;
     }
     Buffer shown = {0};
@@ -90,7 +92,7 @@ static void write_quoted(const char *word, Buffer *command) {
     if (!shown.failed) text_make_printable(shown.bytes);
     const bool is_printable = strcmp(buffer_text(&shown), word) == 0;
     buffer_free(&shown);
-    buffer_append_text(command, is_printable ? " '" : " $'");
+    buffer_append_text(command, is_printable ? "'" : "$'");
     for (const char *at = word; *at; at++) {
         if (!is_printable && !strchr(plain, *at))
             buffer_printf(command, "\\%03o", (unsigned char)*at);
@@ -122,20 +124,18 @@ void arguments_write(const Settings *settings, Buffer *command) {
     Buffer value = {0}, usual_value = {0};
     buffer_append_text(command, "n88ray");
     const bool looks_like_option = settings->input[0] == '-' && settings->input[1] != '\0';
-    if (!looks_like_option) write_quoted(settings->input, command);
+    if (!looks_like_option) write_quoted(" ", settings->input, command);
     for (int id = 0; id < OPTION_COUNT; id++) {
         value.size = usual_value.size = 0;
         value_write(&options[id], &request, &value);
         value_write(&options[id], &usual, &usual_value);
         const bool is_usual = strcmp(buffer_text(&value), buffer_text(&usual_value)) == 0;
         if (!request.given[id] && (is_usual || option_has_switch((OptionId)id))) continue;
+        const bool looks_like_name = strncmp(buffer_text(&value), "--", 2) == 0;
         buffer_printf(command, " --%s", options[id].name);
-        if (value.size > 0) write_quoted(buffer_text(&value), command);
+        if (value.size > 0) write_quoted(looks_like_name ? "=" : " ", buffer_text(&value), command);
     }
-    if (looks_like_option) {
-        buffer_append_text(command, " --");
-        write_quoted(settings->input, command);
-    }
+    if (looks_like_option) write_quoted(" -- ", settings->input, command);
     command->failed |= value.failed || usual_value.failed;
     buffer_free(&value);
     buffer_free(&usual_value);

@@ -70,7 +70,8 @@ int main(int count, char **arguments) {
     Action action;
     Warnings warnings = {0};
     Error error;
-    if (!arguments_parse(int_max(count - 1, 0), arguments + 1, &request, &error) ||
+    if (!arguments_parse(int_max(count - 1, 0), (const char *const *)arguments + 1, &request,
+                         &error) ||
         !plan_make(&request, &surroundings, &action, &warnings, &error))
         return (int)report_error(STATUS_BAD_USAGE, &error);
     if (action == ACTION_WRITE || action == ACTION_VIEW || action == ACTION_BENCH)

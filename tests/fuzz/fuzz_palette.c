@@ -1,0 +1,39 @@
+// Any bytes give either a palette that every map can dither with, or one line of error.
+#include "dither/dither.h"
+#include "fuzz/fuzz.h"
+#include "load/palette.h"
+
+static void dither_with(const Palette *palette, MapKind map) {
+    Film film = {0};
+    Dots dots = {0};
+    Error error;
+    Dither *dither = dither_create(isa_best(), NULL);
+    FUZZ_REQUIRE(dither && film_resize(&film, 4, 1, false, &error));
+    for (int x = 0; x < film.width; x++) film_set(&film, x, 0, (Rgb){(float)x / 3, 0.5F, 0});
+    if (dither_dots(dither, &(DitherSettings){.map = map, .gamma = 1}, palette, &film, &dots,
+                    &error))
+        for (int x = 0; x < dots.width; x++) FUZZ_REQUIRE(dots.slots[x] < palette->count);
+    else
+        FUZZ_REQUIRE(map == MAP_CHANNELS);
+    dots_free(&dots);
+    film_free(&film);
+    dither_free(dither);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    // Pictures are stb_image's to parse.
+    if (size > 0 && bytes[0] == 0x89) return 0;
+    char *text = fuzz_copy(bytes, size);
+    Palette palette;
+    Warnings warnings = {0};
+    Error error = {0};
+    if (palette_parse(size % 2 ? "fuzz.txt" : "fuzz.hex", text, size, &palette, &warnings,
+                      &error)) {
+        FUZZ_REQUIRE(palette.count >= 2 && palette.count <= PALETTE_MOST);
+        dither_with(&palette, (MapKind)(size / 2 % MAP_COUNT));
+    } else {
+        fuzz_require_one_line(error.text);
+    }
+    free(text);
+    return 0;
+}
