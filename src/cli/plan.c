@@ -7,6 +7,7 @@
 #include "load/picture.h"
 
 #include <string.h>
+#include <strings.h>
 
 enum { DEFAULT_DOTS_WIDE = 640, DEFAULT_DOTS_HIGH = 400, DEFAULT_LOOP_FRAMES = 100 };
 
@@ -172,6 +173,13 @@ static Device device_of(const TermAbilities *terminal) {
     return device;
 }
 
+static bool check_terminal_palette(const Settings *settings, Error *error) {
+    const bool is_exact = settings->color == COLOR_24BIT || settings->color == COLOR_256;
+    if (!is_exact || strcasecmp(settings_palette_name(settings), "terminal") != 0) return true;
+    return error_set(error, "--palette terminal leaves the colours to the theme, so no --color %s",
+                     names_at(color_mode_names(), (int)settings->color));
+}
+
 static bool choose_device(Request *request, const Surroundings *surroundings, Error *error) {
     Settings *settings = &request->settings;
     if (settings->format == FORMAT_CP437) return keep_to_cp437(settings, error);
@@ -214,7 +222,7 @@ bool plan_make(Request *request, const Surroundings *surroundings, Action *actio
     }
     if (!choose_action(request, surroundings, action, error) || !choose_format(request, error) ||
         !choose_product(request, *action, error) || !choose_device(request, surroundings, error) ||
-        !choose_frames(request, error))
+        !choose_frames(request, error) || !check_terminal_palette(&request->settings, error))
         return false;
     choose_size(request, surroundings);
     if (!check_size(&request->settings, error)) return false;

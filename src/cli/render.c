@@ -25,6 +25,11 @@ static Status open_inputs(Run *run, Warnings *warnings) {
     if (!palette_load(settings_palette_name(settings), &run->palette, &run->palette_path, warnings,
                       &run->error))
         return STATUS_FAILED;
+    if (settings->dither.map == MAP_CHANNELS && run->palette.count != PALETTE_MOST) {
+        (void)error_set(&run->error, "--map channels needs eight colours, and %s has %d",
+                        settings_palette_name(settings), run->palette.count);
+        return STATUS_BAD_USAGE;
+    }
     run->source = source_open(settings->input, run->pool, warnings, &run->error);
     if (!run->source) return STATUS_FAILED;
     if (!run->source->world) return STATUS_OK;

@@ -1,0 +1,2 @@
+# These read the man page and the completions.
+PACKAGES_test += groff-base zsh fish

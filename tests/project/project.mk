@@ -1,0 +1,2 @@
+# This makes the Debian package.
+PACKAGES_test += $(PACKAGES_deb)
