@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -128,25 +127,43 @@ static inline const char *parse_number(const char *at, double *value) {
     return at;
 }
 
-bool scanner_try_number(Scanner *scanner, double *value) {
+static inline bool take_number(Scanner *scanner, double limit, double *value) {
     double number;
     const char *end = parse_number(skip_to_word(scanner->at), &number);
-    if (!end || !ends_word(end) || fabs(number) > FLT_MAX) return false;
+    if (!end || !ends_word(end) || fabs(number) > limit) return false;
     scanner->at = end;
     *value = number;
     return true;
 }
 
-bool scanner_number(Scanner *scanner, Word owner, double *value) {
-    if (scanner_try_number(scanner, value)) return true;
+bool scanner_try_number(Scanner *scanner, double *value) {
+    return take_number(scanner, INFINITY, value);
+}
+
+bool scanner_sees_number(const Scanner *scanner) {
+    Scanner ahead = *scanner;
+    double number;
+    return scanner_try_number(&ahead, &number);
+}
+
+static bool refuse_number(Scanner *scanner, Word owner, float limit) {
+    const bool is_number = scanner_sees_number(scanner);
     const Word word = scanner_word(scanner);
+    if (is_number)
+        return scanner_fail(scanner, word.start, "%.*s is beyond the limit of %.0f",
+                            WORD_TEXT(word), limit);
     if (word.length == 0)
         return scanner_fail(scanner, owner.start, "the file ends before '%.*s' has all its numbers",
                             WORD_TEXT(owner));
-    if (word_to_number(word, value))
-        return scanner_fail(scanner, word.start, "%.*s is too large", WORD_TEXT(word));
     return scanner_fail(scanner, word.start, "'%.*s' needs a number here, not '%.*s'",
                         WORD_TEXT(owner), WORD_TEXT(word));
+}
+
+bool scanner_number(Scanner *scanner, Word owner, float limit, float *value) {
+    double number;
+    if (!take_number(scanner, limit, &number)) return refuse_number(scanner, owner, limit);
+    *value = (float)number;
+    return true;
 }
 
 bool scanner_try_hex_color(Scanner *scanner, Srgb *color) {
@@ -212,6 +229,10 @@ void scanner_report_unknown(const Scanner *scanner, Word word, const char *noun,
 
 bool word_is(Word word, const char *name) {
     return strncasecmp(word.start, name, word.length) == 0 && strlen(name) == word.length;
+}
+
+int word_find(Word word, Names names) {
+    return names_find(names, word.start, word.length);
 }
 
 bool word_to_number(Word word, double *value) {

@@ -31,11 +31,12 @@ bool scanner_line(Scanner *scanner, Word *line);
 // word, and so is text in double quotes, quotes included. `#` starts a comment.
 Word scanner_word(Scanner *scanner);
 
-// Takes the next word if it is a number that a float can hold. Otherwise takes nothing.
+// Takes the next word if it is a number. Otherwise takes nothing.
 bool scanner_try_number(Scanner *scanner, double *value);
+bool scanner_sees_number(const Scanner *scanner);
 
-// Likewise, but anything else is an error, which says that `owner` needs a number.
-bool scanner_number(Scanner *scanner, Word owner, double *value);
+// Takes a number no further than `limit` from 0, or reports that `owner` needs one.
+bool scanner_number(Scanner *scanner, Word owner, float limit, float *value);
 
 // Takes the next word if it is `#rrggbb` or `#rgb`, which would otherwise start a comment.
 bool scanner_try_hex_color(Scanner *scanner, Srgb *color);
@@ -46,7 +47,8 @@ Place scanner_place(const Scanner *scanner, const char *at);
 #define scanner_fail(scanner, at, ...) (scanner_report(scanner, at, __VA_ARGS__), error_false())
 void scanner_report(const Scanner *scanner, const char *at, const char *format, ...) PRINTF_LIKE(3);
 
-// Reports that `word` is no known `noun`, with the nearest of `names`.
+// Likewise: says that `word` is no known `noun`, and gives the nearest of `names`.
+#define scanner_fail_unknown(...) (scanner_report_unknown(__VA_ARGS__), error_false())
 void scanner_report_unknown(const Scanner *scanner, Word word, const char *noun, Names names);
 
 // For printf's "%.*s". A long word is cut short.
@@ -54,6 +56,8 @@ void scanner_report_unknown(const Scanner *scanner, Word word, const char *noun,
 
 // Letter case does not matter.
 bool word_is(Word word, const char *name);
+// The index of the name that the word spells, or -1.
+int word_find(Word word, Names names);
 
 // Whether the whole word is a decimal number, such as `7`, `.5`, `+1.` or `25e-2`.
 bool word_to_number(Word word, double *value);

@@ -5,9 +5,6 @@
 #include "load/catalog.h"
 #include "scene/scene.h"
 
-// Of a scene's text, and of a model's file.
-enum { SCENE_MOST_BYTES = 512 << 20 };
-
 extern const Catalog scene_catalog;
 
 // `input` is a path, "-", or the name of a built-in or the user's scene. `path` gets the file that

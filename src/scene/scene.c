@@ -1,6 +1,7 @@
 #include "scene/scene.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 Names shade_names(void) {
     static const char *const names[SHADE_COUNT] = {"lit",    "path", "ao",  "depth",
@@ -15,6 +16,8 @@ void scene_init(Scene *scene) {
 
 void scene_free(Scene *scene) {
     for (size_t i = 0; i < scene->pictures.count; i++) picture_free(&scene->pictures.items[i]);
+    for (size_t i = 0; i < scene->files.count; i++) free(scene->files.items[i]);
+    free(scene->files.items);
     free(scene->materials.items);
     free(scene->pictures.items);
     free(scene->spheres.items);
@@ -23,4 +26,13 @@ void scene_free(Scene *scene) {
     free(scene->quadrics.items);
     free(scene->planes.items);
     *scene = (Scene){0};
+}
+
+bool scene_note_file(Scene *scene, const char *path) {
+    for (size_t i = 0; i < scene->files.count; i++)
+        if (strcmp(scene->files.items[i], path) == 0) return true;
+    char *copy = strdup(path);
+    if (copy && array_push(&scene->files, copy)) return true;
+    free(copy);
+    return false;
 }

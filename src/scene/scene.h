@@ -4,12 +4,13 @@
 #include "base/array.h"
 #include "base/names.h"
 #include "image/picture.h"
+#include "scene/extent.h"
 #include "scene/material.h"
 #include "scene/shape.h"
 #include "scene/stage.h"
 
-// Of all shapes together.
-enum { SCENE_MOST_SHAPES = 1 << 24 };
+// Of all shapes together; and of planes, which every ray must try.
+enum { SCENE_MOST_SHAPES = 1 << 24, SCENE_MOST_PLANES = 1024 };
 
 typedef enum {
     SHADE_LIT,
@@ -22,8 +23,21 @@ typedef enum {
     SHADE_COUNT
 } Shade;
 
+// What the file left to scene/staging.h, and asks of it.
 typedef struct {
+    bool has_from, has_at;
+    uint64_t unplaced_lights; // a bit for each light that has no position
+    float aspect;             // in a picture narrower than this, the view widens to keep its sides
+    bool sways;               // otherwise it turns all the way round
+    float sway;               // degrees to each side
+    float
+        own_light; // from 0 to 1: how well the background and glowing shapes light it under `path`
+    Extent extent; // measured only if the camera or a light is left open
+} Directions;
+
+typedef struct Scene {
     Stage stage; // as the file gave it: scene/staging.h completes it
+    Directions directions;
     Background background;
     Shade shade; // unless the user asks for another
     ARRAY(Material) materials;
@@ -33,6 +47,7 @@ typedef struct {
     ARRAY(TriangleDetail) details;
     ARRAY(Quadric) quadrics;
     ARRAY(Plane) planes;
+    ARRAY(char *) files; // the models, material files and pictures that were read for it
 } Scene;
 
 Names shade_names(void);
@@ -40,3 +55,11 @@ Names shade_names(void);
 // An empty scene with the language's defaults.
 void scene_init(Scene *scene);
 void scene_free(Scene *scene);
+
+static inline size_t scene_shape_count(const Scene *scene) {
+    return scene->spheres.count + scene->triangles.count + scene->quadrics.count +
+           scene->planes.count;
+}
+
+// Adds a copy of `path` to the files, unless it is there. False when memory runs out.
+bool scene_note_file(Scene *scene, const char *path);

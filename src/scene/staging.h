@@ -10,9 +10,17 @@ typedef struct {
     Vec from, at, up, light;
     float fov, ambient;
     // Degrees of the turntable, applied last: the camera and the lights circle `at` together, so
-    // the scene stays lit. 360 is one seamless loop, also in a scene that only sways.
+    // the scene stays lit. In a scene that only sways, the lights stay. 360 is one seamless loop.
     float turn;
+    // Under SHADE_PATH, a scene that lights itself is given no other light.
+    bool is_path_traced;
 } Overrides;
+
+// Measures what staging will need. Loaders call it once, when the scene is whole.
+void staging_prepare(Scene *scene);
+
+// Why no picture can be taken with this camera, or NULL.
+const char *staging_camera_fault(const Camera *camera);
 
 // Frames a scene that has no camera in a picture `aspect` times as wide as high, lights one that
 // has no light, and applies the overrides. Takes constant time. Fails if the camera is impossible.

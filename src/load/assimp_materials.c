@@ -1,0 +1,241 @@
+#include "load/assimp.h"
+#include "load/picture.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+// Brightness, here, is a colour's largest channel.
+static const float DARKEST_PART = 0.04F; // leaves a few dots, so that black parts keep their shape
+static const float DARKEST_MODEL = 0.2F;
+
+static float brightness(Rgb color) {
+    return float_max(color.r, float_max(color.g, color.b));
+}
+
+// Pictures
+
+static const char *last_step(const char *path) {
+    while (strpbrk(path, "/\\")) path = strpbrk(path, "/\\") + 1;
+    return path;
+}
+
+// "*2" is the third; FBX and others go by the name of the file that was packed.
+static const struct aiTexture *find_embedded(const struct aiScene *source, const char *name) {
+    for (unsigned i = 0; i < source->mNumTextures; i++)
+        if (name[0] == '*'
+                ? strtoul(name + 1, NULL, 10) == i
+                : strcmp(last_step(source->mTextures[i]->mFilename.data), last_step(name)) == 0)
+            return source->mTextures[i];
+    return NULL;
+}
+
+// Without a height it is a picture file, and its width is that file's size.
+static bool decode_embedded(const struct aiTexture *texture, const char *name, Picture *picture,
+                            Error *error) {
+    if (texture->mHeight == 0)
+        return picture_decode(name, texture->pcData, texture->mWidth, picture, error);
+    const size_t count = (size_t)texture->mWidth * texture->mHeight;
+    if (count == 0) return error_set(error, "%s: the picture is empty", name);
+    *picture =
+        (Picture){(int)texture->mWidth, (int)texture->mHeight, malloc(4 * count), NULL, false};
+    if (!picture->bytes) return error_out_of_memory(error);
+    for (size_t i = 0; i < count; i++) {
+        const struct aiTexel texel = texture->pcData[i];
+        memcpy(&picture->bytes[4 * i], (uint8_t[]){texel.r, texel.g, texel.b, texel.a}, 4);
+    }
+    return true;
+}
+
+static bool read_picture(Import *import, const char *name, Picture *picture, Error *error) {
+    const struct aiTexture *embedded = find_embedded(import->source, name);
+    if (embedded) return decode_embedded(embedded, name, picture, error);
+    char *path = import_find_file(import, name);
+    if (!path) return error_set(error, "%s: not found", name);
+    const bool ok = (scene_note_file(&import->model->parts, path) || error_out_of_memory(error)) &&
+                    picture_load(path, picture, error);
+    free(path);
+    return ok;
+}
+
+// A picture that can't be read is only a warning.
+static bool find_picture(Import *import, const char *name, uint32_t *index) {
+    for (size_t i = 0; i < import->pictures.count; i++)
+        if (strcmp(import->pictures.items[i].name, name) == 0) {
+            *index = import->pictures.items[i].index;
+            return true;
+        }
+    Scene *parts = &import->model->parts;
+    Picture picture = {0};
+    Error error;
+    const bool is_read =
+        read_picture(import, name, &picture, &error) &&
+        (picture.bytes || error_set(&error, "%s: a model's texture cannot be HDR", name));
+    if (!is_read) warnings_add(import->warnings, "drawn without the texture %s", error.text);
+    const ImportedPicture known = {strdup(name),
+                                   is_read ? (uint32_t)parts->pictures.count : UINT32_MAX};
+    *index = known.index;
+    return (known.name && array_push(&import->pictures, known) &&
+            (!is_read || array_push(&parts->pictures, picture))) ||
+           error_out_of_memory(import->builder.error);
+}
+
+static bool add_texture(Import *import, const struct aiMaterial *source, const struct aiMesh *mesh,
+                        Texture *texture, int *uv_set) {
+    static const enum aiTextureType kinds[] = {aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE,
+                                               aiTextureType_EMISSIVE};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        struct aiString name;
+        unsigned set = 0;
+        if (import->get_texture(source, kinds[i], 0, &name, NULL, &set, NULL, NULL, NULL, NULL) !=
+                AI_SUCCESS ||
+            name.length == 0)
+            continue;
+        if (kinds[i] == aiTextureType_EMISSIVE && brightness(texture->colors[0]) > DARKEST_PART)
+            break;
+        if (set >= AI_MAX_NUMBER_OF_TEXTURECOORDS || !mesh->mTextureCoords[set]) set = 0;
+        uint32_t picture;
+        if (!find_picture(import, name.data, &picture)) return false;
+        if (picture == UINT32_MAX || !mesh->mTextureCoords[set]) break;
+        texture->kind = TEXTURE_PICTURE, texture->picture = picture;
+        *uv_set = (int)set;
+        break;
+    }
+    return true;
+}
+
+// Materials
+
+// The last three arguments are one of Assimp's AI_MATKEY macros.
+static float get_number(const Import *import, const struct aiMaterial *source, float otherwise,
+                        const char *key, unsigned type, unsigned index) {
+    float number;
+    unsigned count = 1;
+    const bool is_given =
+        import->get_floats(source, key, type, index, &number, &count) == AI_SUCCESS;
+    return is_given && isfinite(number) ? number : otherwise;
+}
+
+static Rgb get_color(const Import *import, const struct aiMaterial *source, Rgb otherwise,
+                     const char *key, unsigned type, unsigned index) {
+    float channels[3] = {0};
+    unsigned count = 3;
+    if (import->get_floats(source, key, type, index, channels, &count) != AI_SUCCESS)
+        return otherwise;
+    return (Rgb){float_clamp(channels[0], 0, 1), float_clamp(channels[1], 0, 1),
+                 float_clamp(channels[2], 0, 1)};
+}
+
+static bool text_is(const Import *import, const struct aiMaterial *source, const char *wanted,
+                    const char *key, unsigned type, unsigned index) {
+    struct aiString text;
+    return import->get_string(source, key, type, index, &text) == AI_SUCCESS &&
+           strcasecmp(text.data, wanted) == 0;
+}
+
+static void add_finish(const Import *import, const struct aiMaterial *source, Material *material) {
+    const Rgb black = {0};
+    const float shine = get_number(import, source, 0, AI_MATKEY_SHININESS);
+    // A broad highlight would only wash the colour out.
+    if (shine >= 8) {
+        material->shine = float_min(shine, 1000);
+        material->specular =
+            0.5F * brightness(get_color(import, source, black, AI_MATKEY_COLOR_SPECULAR));
+    }
+    struct aiString unused;
+    if (import->get_string(source, AI_MATKEY_TEXTURE_EMISSIVE(0), &unused) != AI_SUCCESS &&
+        material->texture.kind == TEXTURE_SOLID)
+        material->glow = get_color(import, source, black, AI_MATKEY_COLOR_EMISSIVE);
+    // Exporters disagree on which of 0 and 1 is opaque, so neither is taken to be invisible.
+    const float opacity = get_number(import, source, 1, AI_MATKEY_OPACITY);
+    if (opacity > 0.02F && opacity < 0.98F &&
+        !text_is(import, source, "opaque", "$mat.gltf.alphaMode", 0, 0)) {
+        material->diffuse = float_max(opacity, 0.3F);
+        material->transmit = 1 - material->diffuse;
+        material->ior = 1;
+    }
+}
+
+bool import_material(Import *import, const struct aiMesh *mesh, Material *material, int *uv_set) {
+    const Rgb white = {1, 1, 1};
+    *material = MATERIAL_DEFAULT;
+    *uv_set = -1;
+    if (mesh->mMaterialIndex >= import->source->mNumMaterials) return true;
+    const struct aiMaterial *source = import->source->mMaterials[mesh->mMaterialIndex];
+    Rgb *color = &material->texture.colors[0];
+    *color = get_color(import, source, white, AI_MATKEY_COLOR_DIFFUSE);
+    if (!add_texture(import, source, mesh, &material->texture, uv_set)) return false;
+    add_finish(import, source, material);
+    // Assimp fills in a dull grey where the file gives no colour. Black under a texture or corner
+    // colours was never meant to hide them.
+    const bool is_filled_in = color->r == 0.6F && color->g == 0.6F && color->b == 0.6F;
+    const bool is_covered = *uv_set >= 0 || mesh->mColors[0];
+    const float lack = DARKEST_PART - brightness(*color);
+    if (is_filled_in || (is_covered && lack > 0))
+        *color = white;
+    else if (lack > 0)
+        *color = (Rgb){color->r + lack, color->g + lack, color->b + lack};
+    return true;
+}
+
+// The whole model
+
+static float brightness_at(const Scene *parts, const Triangle *triangle) {
+    const Material *material = &parts->materials.items[triangle->material];
+    float value = brightness(material->texture.colors[0]) + brightness(material->glow);
+    if (triangle->detail == TRIANGLE_PLAIN) return value;
+    const TriangleDetail *detail = &parts->details.items[triangle->detail];
+    value *= (brightness(detail->colors[0]) + brightness(detail->colors[1]) +
+              brightness(detail->colors[2])) /
+             3;
+    return value;
+}
+
+static float picture_brightness(const Picture *picture) {
+    enum { SAMPLES = 1021 };
+    const size_t count = (size_t)picture->width * (size_t)picture->height;
+    float sum = 0;
+    for (size_t i = 0; i < SAMPLES; i++) {
+        const uint8_t *texel = &picture->bytes[4 * (i * count / SAMPLES)];
+        sum += brightness(color_from_srgb((Srgb){texel[0], texel[1], texel[2]}));
+    }
+    return sum / SAMPLES;
+}
+
+// By area. 1 if there are no triangles, or no memory to tell.
+static float mean_brightness(const Scene *parts) {
+    float *pictures = calloc(parts->pictures.count + 1, sizeof *pictures);
+    if (!pictures) return 1;
+    for (size_t i = 0; i < parts->pictures.count; i++)
+        pictures[i] = picture_brightness(&parts->pictures.items[i]);
+    double sum = 0, whole = 0;
+    for (size_t i = 0; i < parts->triangles.count; i++) {
+        const Triangle *triangle = &parts->triangles.items[i];
+        const Texture *texture = &parts->materials.items[triangle->material].texture;
+        const Vec *corners = triangle->corners;
+        const double area =
+            vec_length(vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0])));
+        sum += area * brightness_at(parts, triangle) *
+               (texture->kind == TEXTURE_PICTURE ? pictures[texture->picture] : 1);
+        whole += area;
+    }
+    free(pictures);
+    return whole > 0 ? (float)(sum / whole) : 1;
+}
+
+void import_make_visible(Scene *parts) {
+    const float mean = mean_brightness(parts);
+    if (mean >= DARKEST_MODEL) return;
+    const bool is_black = mean < DARKEST_PART / 8;
+    for (size_t i = 0; i < parts->materials.count; i++) {
+        Texture *texture = &parts->materials.items[i].texture;
+        const float gain = DARKEST_MODEL / mean, own = brightness(texture->colors[0]);
+        if (is_black)
+            *texture = MATERIAL_DEFAULT.texture;
+        else
+            texture->colors[0] =
+                color_scale(texture->colors[0], own < 1 && own * gain > 1 ? 1 / own : gain);
+    }
+    for (size_t i = 0; is_black && i < parts->details.count; i++)
+        for (int k = 0; k < 3; k++) parts->details.items[i].colors[k] = (Rgb){1, 1, 1};
+}

@@ -1,0 +1,60 @@
+// Adding shapes to a scene, within its limits. Shapes without area are left out. The errors have
+// no place: the loader knows it.
+#pragma once
+
+#include "base/error.h"
+#include "scene/scene.h"
+#include "scene/triangulate.h"
+
+// No coordinate may be larger: the tracer multiplies three of them in single precision.
+#define BUILD_FARTHEST 1e9F
+
+enum { BUILD_RECENT_MATERIALS = 256 };
+
+// Set `scene` and `error`, and zero the rest.
+typedef struct {
+    Scene *scene;
+    Error *error;
+    Triangulator triangulator;
+    uint32_t recent_materials[BUILD_RECENT_MATERIALS]; // by hash
+} Builder;
+
+typedef struct {
+    float u, v;
+} Uv;
+
+// Values at a polygon's corners. All but the points may be NULL.
+typedef struct {
+    const Vec *points, *normals;
+    const Uv *uv;
+    const Rgb *colors;
+    uint32_t count;
+} Polygon;
+
+// Open at both ends. Either radius may be 0.
+typedef struct {
+    Vec base, tip;
+    float base_radius, tip_radius;
+} Cone;
+
+void builder_free(Builder *builder);
+
+// Fails unless the scene has room for `more` shapes.
+bool build_check_room(Builder *builder, size_t more);
+
+// Gives the material's index, which is an earlier one's if that is the same and was used lately.
+bool build_material(Builder *builder, const Material *material, uint32_t *index);
+
+bool build_sphere(Builder *builder, Sphere sphere);
+bool build_plane(Builder *builder, Plane plane);
+bool build_quadric(Builder *builder, Quadric quadric);
+// Normals need not be unit vectors. Triangles get a TriangleDetail only if it changes their look.
+bool build_polygon(Builder *builder, const Polygon *polygon, uint32_t material);
+
+// Copies another scene's shapes, planes aside. `materials` gives each of its materials' new index.
+bool build_copy(Builder *builder, const Scene *parts, const uint32_t *materials);
+
+// Whole quadrics, for the caller to cut.
+Quadric quadric_of_sphere(Sphere sphere);
+Quadric quadric_of_disc(Vec center, Vec normal, float radius, uint32_t material);
+Quadric quadric_of_cone(Cone cone, uint32_t material);

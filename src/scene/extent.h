@@ -1,0 +1,24 @@
+// The room that a scene's shapes take up, also while they turn, in a few numbers. Planes are
+// endless and don't count.
+#pragma once
+
+#include "base/vec.h"
+
+enum { EXTENT_BANDS = 64 };
+
+typedef struct {
+    Box box;
+    Vec center;
+    float radius; // of a ball about the centre that holds everything
+    // The box is cut into bands along X, Y and Z: how far each reaches from that axis through the
+    // centre. Negative where a band is empty.
+    float reach[3][EXTENT_BANDS];
+} Extent;
+
+struct Scene;
+
+void extent_measure(const struct Scene *scene, Extent *extent);
+
+// How far the shapes get from the centre along `direction`, while they turn about `axis`. Both are
+// unit vectors. The answer is tight if the axis is one of the three, and safe otherwise.
+float extent_support(const Extent *extent, Vec axis, Vec direction);
