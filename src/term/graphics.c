@@ -1,6 +1,7 @@
 #include "term/graphics.h"
 
 #include "base/clock.h"
+#include "base/vec.h"
 #include "term/guard.h"
 
 #include <unistd.h>
@@ -10,6 +11,7 @@
 #define KITTY_TRIAL "\033_Gi=88,s=1,v=1,a=q,t=d,f=24;AAAA\033\\"
 #define SIXEL_LIMIT_CELL_SIZE_ATTRIBUTES "\033[?2;1;0S\033[16t\033[c"
 
+enum { GUESSED_CELL_WIDTH = 8, GUESSED_CELL_HEIGHT = 16, LONGEST_SIDE = 8192, SIXEL_BAND = 6 };
 static const double PATIENCE_SECONDS = 2;
 
 const char *term_graphics_question(const TermAbilities *abilities) {
@@ -35,6 +37,23 @@ void term_graphics_note(TermGraphics *graphics, const TermEvent *event) {
         break;
     default: break;
     }
+}
+
+TermRoom term_graphics_room(const TermGraphics *graphics, TermSize window, bool is_sixel) {
+    TermRoom room = {.cell_width = GUESSED_CELL_WIDTH, .cell_height = GUESSED_CELL_HEIGHT};
+    if (window.cell_height > 0)
+        room = (TermRoom){.cell_width = window.cell_width, .cell_height = window.cell_height};
+    else if (graphics->cell_width > 0 && graphics->cell_height > 0)
+        room = (TermRoom){.cell_width = graphics->cell_width, .cell_height = graphics->cell_height};
+    room.width = (int)fmin((double)window.columns * room.cell_width, LONGEST_SIDE);
+    room.height = (int)fmin((double)(window.rows - 1) * room.cell_height, LONGEST_SIDE);
+    if (!is_sixel) return room;
+    if (graphics->sixel_most_width > 0)
+        room.width = int_min(room.width, graphics->sixel_most_width);
+    if (graphics->sixel_most_height > 0)
+        room.height = int_min(room.height, graphics->sixel_most_height);
+    room.height -= room.height % SIXEL_BAND;
+    return room;
 }
 
 // One byte at a time, so that what the user types afterwards is left for the shell.

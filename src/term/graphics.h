@@ -16,6 +16,16 @@ typedef struct {
 // A background job can't read an answer, so it does not ask.
 TermGraphics term_graphics_ask(int output, const TermAbilities *abilities);
 
+// In pixels.
+typedef struct {
+    int width, height;
+    int cell_width, cell_height; // a guess if the terminal has told nothing
+} TermRoom;
+
+// The largest picture that the window shows. Its last row stays free, since a sixel picture that
+// touches that scrolls the screen.
+TermRoom term_graphics_room(const TermGraphics *graphics, TermSize window, bool is_sixel);
+
 // For those who can't wait: the question to send, and what to do with each event that follows.
 const char *term_graphics_question(const TermAbilities *abilities);
 void term_graphics_note(TermGraphics *graphics, const TermEvent *event);
