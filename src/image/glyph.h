@@ -15,8 +15,9 @@ enum {
     GLYPH_LEFT_HALF = 0x55,
     GLYPH_RIGHT_HALF = 0xaa,
     GLYPH_FULL = 0xff,
-    GLYPH_BRAILLE = 0x100,       // plus bits as for the mosaics
-    GLYPH_SEXTANT = 0x200,       // likewise, on a grid of 2x3
+    GLYPH_BRAILLE = 0x100, // plus bits as for the mosaics
+    GLYPH_SEXTANT = 0x200, // likewise, on a grid of 2x3
+    GLYPH_FULL_SEXTANT = 0x23f,
     GLYPH_SHADE = 0x240,         // plus 1 to 3 quarters of ink
     GLYPH_LOWER_EIGHTHS = 0x248, // plus 1 to 7
     GLYPH_LEFT_EIGHTHS = 0x250,  // plus 1 to 7

@@ -2,18 +2,17 @@
 
 #include "image/oklab.h"
 
-enum { BLUE = 1, RED = 2, GREEN = 4, WHITE = 7 };
-
 // How far, in Oklab, a colour of a ramp may stray from the line between its ends.
 static const float RAMP_WIDTH = 0.09F;
 
-static Srgb corner_color(int corner) {
-    return (Srgb){corner & RED ? 255 : 0, corner & GREEN ? 255 : 0, corner & BLUE ? 255 : 0};
+Srgb palette_corner(int corner) {
+    return (Srgb){corner & CORNER_RED ? 255 : 0, corner & CORNER_GREEN ? 255 : 0,
+                  corner & CORNER_BLUE ? 255 : 0};
 }
 
-// Swaps between the N88 number and ANSI's, which has red 1, green 2 and blue 4.
+// ANSI has red 1, green 2 and blue 4.
 static uint8_t ansi_number(int corner) {
-    return (uint8_t)(corner >> 1 | (corner & BLUE) << 2);
+    return (uint8_t)(corner >> 1 | (corner & CORNER_BLUE) << 2);
 }
 
 static Vec to_vec(Srgb color) {
@@ -21,7 +20,7 @@ static Vec to_vec(Srgb color) {
 }
 
 static float agreement(Srgb color, int corner) {
-    return vec_dot(to_vec(color), to_vec(corner_color(corner)));
+    return vec_dot(to_vec(color), to_vec(palette_corner(corner)));
 }
 
 // The pairing with the least sum of squared distances, which is the one that agrees most.
@@ -46,8 +45,9 @@ static void pair_with_corners(const Palette *palette, uint8_t slots[PALETTE_MOST
 // Whether the colour, seen from the palette's centre, lies the same way as its corner.
 static bool leans_toward(Srgb color, int corner, Vec center) {
     Vec lean = vec_sub(to_vec(color), center);
-    Vec wanted = vec_sub(to_vec(corner_color(corner)), (Vec){127.5F, 127.5F, 127.5F});
-    if (corner == 0 || corner == WHITE) return vec_dot(vec_unit(lean), vec_unit(wanted)) > 0.9F;
+    Vec wanted = vec_sub(to_vec(palette_corner(corner)), (Vec){127.5F, 127.5F, 127.5F});
+    if (corner == 0 || corner == CORNER_WHITE)
+        return vec_dot(vec_unit(lean), vec_unit(wanted)) > 0.9F;
     // For the six hues only the hue counts, and it must be strong enough to see.
     const Vec grey = vec_unit((Vec){1, 1, 1});
     lean = vec_cross(lean, grey);
@@ -93,7 +93,8 @@ bool palette_is_ramp(const Palette *palette) {
 // The corner, other than black, whose hue is nearest to that of `color`.
 static int nearest_hue(Vec color) {
     const float high = 0.6F * float_max(color.x, float_max(color.y, color.z));
-    return (color.x >= high) * RED | (color.y >= high) * GREEN | (color.z >= high) * BLUE;
+    return (color.x >= high) * CORNER_RED | (color.y >= high) * CORNER_GREEN |
+           (color.z >= high) * CORNER_BLUE;
 }
 
 Palette palette_for_ansi(const Palette *palette) {
@@ -106,7 +107,7 @@ Palette palette_for_ansi(const Palette *palette) {
     Vec hue = {0};
     for (int slot = 0; slot < palette->count; slot++)
         hue = vec_add(hue, vec_unit(to_vec(palette->colors[slot])));
-    return (Palette){.count = 2, .colors = {corner_color(0), corner_color(nearest_hue(hue))}};
+    return (Palette){.count = 2, .colors = {palette_corner(0), palette_corner(nearest_hue(hue))}};
 }
 
 void palette_ansi_numbers(const Palette *palette, uint8_t numbers[PALETTE_MOST]) {
@@ -122,12 +123,12 @@ void palette_ansi_numbers(const Palette *palette, uint8_t numbers[PALETTE_MOST])
 }
 
 Palette palette_monochrome(void) {
-    return (Palette){.count = 2, .colors = {corner_color(0), corner_color(WHITE)}};
+    return (Palette){.count = 2, .colors = {palette_corner(0), palette_corner(CORNER_WHITE)}};
 }
 
 Palette palette_terminal(void) {
     Palette palette = {.count = PALETTE_MOST, .is_terminal = true};
     for (int corner = 0; corner < PALETTE_MOST; corner++)
-        palette.colors[ansi_number(corner)] = corner_color(corner);
+        palette.colors[ansi_number(corner)] = palette_corner(corner);
     return palette;
 }

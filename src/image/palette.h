@@ -10,6 +10,9 @@ enum {
     SLOT_CLEAR = PALETTE_MOST // in dots and cells: not painted
 };
 
+// The corners of the colour cube go by their N88 numbers, which are sums of these.
+enum { CORNER_BLUE = 1, CORNER_RED = 2, CORNER_GREEN = 4, CORNER_WHITE = 7 };
+
 typedef struct {
     int count;
     Srgb colors[PALETTE_MOST];
@@ -17,8 +20,10 @@ typedef struct {
     bool is_terminal;
 } Palette;
 
+Srgb palette_corner(int corner);
+
 // Whether eight colours pair off, if loosely, with the corners of the colour cube. If so, `slots`
-// gets the slot of each corner, by its N88 number: blue 1, red 2, green 4.
+// gets the slot of each corner.
 bool palette_is_cube(const Palette *palette, uint8_t slots[PALETTE_MOST]);
 
 // Whether the colours run along one line from dark to light.

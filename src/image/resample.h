@@ -4,7 +4,7 @@
 #include "base/pool.h"
 #include "image/film.h"
 #include "image/picture.h"
-#include "simd/isa.h"
 
-// Stretches the picture over the film, which has its size already, in linear light.
-bool resample_picture(const Picture *picture, Film *film, Isa isa, Pool *pool, Error *error);
+// Stretches the picture over the film, which has its size already. Each dot is the mean, in linear
+// light, of the area that it covers. On a film without cover, the picture lies over black.
+void resample_picture(const Picture *picture, Film *film, Pool *pool);

@@ -1,4 +1,4 @@
-// Picture files: PNG, JPEG, GIF, BMP, PPM and Radiance HDR.
+// Picture files: PNG, JPEG, GIF, BMP, PPM, PGM, TGA and Radiance HDR.
 #pragma once
 
 #include "base/error.h"
@@ -9,6 +9,10 @@
 // Whether the name's extension is that of a picture.
 bool picture_is_named(const char *path);
 
+// Whether the bytes begin as a PNG file does.
+bool picture_is_png(const void *bytes, size_t size);
+
+// The contents decide the format. An animation gives its first frame.
 bool picture_load(const char *path, Picture *picture, Error *error);
 
 // `name` is for messages.

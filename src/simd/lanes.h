@@ -258,6 +258,17 @@ INLINE Floats gather(const float *table, Ints index) {
     return lanes;
 }
 
+// Widens one unsigned 16-bit number into each lane.
+INLINE Ints load_shorts(const uint16_t *from) {
+#if LANES == 16
+    return (Ints)_mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)from));
+#elif LANES == 8
+    return (Ints)_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)from));
+#else
+    return (Ints){from[0], from[1], from[2], from[3]};
+#endif
+}
+
 // Stores each lane, which must lie in 0 to 255, as one byte.
 INLINE void store_bytes(uint8_t *to, Ints lanes) {
 #if LANES == 16

@@ -1,0 +1,77 @@
+#include "dither/diffuse.h"
+
+// How far blue noise moves the point of choice. Without it, flat areas grow worms.
+static const float JITTER = 0.6F;
+
+// A number for each rank. Outside a kernel, vectors have four lanes.
+typedef struct {
+    Floats low, high;
+} Shares;
+
+static void add_share(Shares *to, Shares error, float share) {
+    to->low += error.low * share;
+    to->high += error.high * share;
+}
+
+// Chooses the rank that is owed most, among those with odds, and leaves the error in `owed`.
+static int choose(Shares odds, Shares *owed, float jitter) {
+    const Ints numbers[2] = {lane_numbers(), lane_numbers() + LANES};
+    const Mask allowed[2] = {less(splat(0), odds.low), less(splat(0), odds.high)};
+    owed->low = pick(allowed[0], owed->low + odds.low, splat(0));
+    owed->high = pick(allowed[1], owed->high + odds.high, splat(0));
+    // Jitter in proportion to the odds leaves flat colour alone. A claim's low bits name its rank.
+    const Floats claims[2] = {owed->low + jitter * square_root(odds.low),
+                              owed->high + jitter * square_root(odds.high)};
+    Floats best = splat(-1e9F);
+    for (int i = 0; i < 2; i++)
+        best = most(best, pick(allowed[i], (Floats)(((Ints)claims[i] & ~7) | numbers[i]), best));
+    best = most(best, __builtin_shufflevector(best, best, 2, 3, 0, 1));
+    best = most(best, __builtin_shufflevector(best, best, 1, 0, 3, 2));
+    const Ints rank = (Ints)best & 7;
+    owed->low -= pick(equal_ints(rank, numbers[0]), splat(1), splat(0));
+    owed->high -= pick(equal_ints(rank, numbers[1]), splat(1), splat(0));
+    return rank[0];
+}
+
+static Shares odds_at(const Span *span, int i) {
+    if (span->ranks[i] == SLOT_CLEAR) return (Shares){{1}, {0}};
+    const float(*odds)[SPAN_MOST] = span->odds;
+    return (Shares){{odds[0][i], odds[1][i], odds[2][i], odds[3][i]},
+                    {odds[4][i], odds[5][i], odds[6][i], odds[7][i]}};
+}
+
+// Rows run back and forth. `above` holds what this row is owed, and `below` starts at zero.
+static void diffuse_row(Reader *reader, int y, const Shares *above, Shares *below, uint8_t *slots) {
+    const Pass *pass = reader->pass;
+    const int width = pass->film->width, step = y % 2 ? -1 : 1;
+    Shares error = {{0}, {0}};
+    Span span;
+    for (int x = step > 0 ? 0 : width - 1, start = -1; x >= 0 && x < width; x += step) {
+        const int i = x % SPAN_MOST;
+        if (start != x - i) KERNEL_FOR(pass->isa, span_read)(reader, start = x - i, y, &span);
+        Floats u[3];
+        thresholds_at(&pass->dots, x, y, u);
+        Shares owed = above[x];
+        add_share(&owed, error, 7 / 16.0F);
+        const int rank = choose(odds_at(&span, i), &owed, JITTER * u[0][0]);
+        slots[x] = span.ranks[i] == SLOT_CLEAR ? SLOT_CLEAR : pass->map->slots[rank];
+        error = owed;
+        add_share(&below[x - step], error, 3 / 16.0F);
+        add_share(&below[x], error, 5 / 16.0F);
+        add_share(&below[x + step], error, 1 / 16.0F);
+    }
+}
+
+bool diffuse_dots(const Pass *pass, Buffer *scratch, Dots *dots, Error *error) {
+    const size_t length = (size_t)dots->width + 2;
+    Shares *rows = (void *)buffer_reserve(scratch, 2 * length * sizeof *rows);
+    if (!rows) return error_out_of_memory(error);
+    memset(rows, 0, length * sizeof *rows);
+    Reader reader = reader_start(pass);
+    for (int y = 0; y < dots->height; y++) {
+        Shares *above = rows + (y % 2 ? length : 0), *below = rows + (y % 2 ? 0 : length);
+        memset(below, 0, length * sizeof *rows);
+        diffuse_row(&reader, y, above + 1, below + 1, dots_row(dots, y));
+    }
+    return true;
+}

@@ -1,0 +1,185 @@
+// A cell's dots are drawn by the dot rule, as if each could have its own colour. While that leaves
+// more than two, the two most alike merge, and each wins with odds in proportion to its dots. So
+// the cell's expected colour stays that of the film.
+#include "dither/fit.h"
+
+#include "dither/mode.h"
+#include "dither/rule.h"
+
+// How far the odds of a cell's dots may differ, and it still be drawn as an even shade.
+static const float FLAT = 0.2F;
+// How much worse a merge is if it would carry a colour across an outline.
+static const float STRAY_COST = 8;
+
+enum { MOST_ROWS = 4 };
+
+typedef struct {
+    const Pass *pass;
+    const Mode *mode;
+    float contrasts[PALETTE_MOST][PALETTE_MOST];
+    Span spans[MOST_ROWS];
+} Fitter;
+
+// The dots of one cell, by rank.
+typedef struct {
+    uint8_t patterns[PALETTE_MOST + 1];
+    unsigned ranks; // those with any dots, as bits
+} Tally;
+
+static int lowest(unsigned bits) {
+    return __builtin_ctz(bits);
+}
+
+static int highest(unsigned bits) {
+    return 31 - __builtin_clz(bits);
+}
+
+// Without a call: x86-64 may lack the instruction.
+static int count_bits(unsigned byte) {
+    const uint64_t in_nibble = 0x4332322132212110;
+    return (int)((in_nibble >> 4 * (byte & 15) & 15) + (in_nibble >> 4 * (byte >> 4) & 15));
+}
+
+// Mostly luminance, where the eye sees the finest noise.
+static float contrast(Rgb a, Rgb b) {
+    const Rgb step = {a.r - b.r, a.g - b.g, a.b - b.b};
+    const float luminance = color_luminance(step);
+    return luminance * luminance +
+           0.05F * (step.r * step.r + step.g * step.g + 1 * step.b * step.b);
+}
+
+static void tally_add(Tally *tally, int dot, int rank) {
+    tally->patterns[rank] |= (uint8_t)(1 << dot);
+    tally->ranks |= 1U << rank;
+}
+
+// Two numbers in [0, 1) for the choices that concern a whole cell.
+static float cell_threshold(const Fitter *fitter, int column, int row) {
+    if (fitter->pass->settings->kind == DITHER_NONE) return 0.5F;
+    Floats u[3];
+    thresholds_at(&fitter->pass->cells, column, row, u);
+    return u[0][0];
+}
+
+// For each rank, the pattern of the dots where it would look out of place.
+static void find_strays(const Fitter *fitter, int x, uint8_t strays[PALETTE_MOST]) {
+    const CellGrid grid = fitter->mode->grid;
+    memset(strays, 0, PALETTE_MOST);
+    for (int down = 0, dot = 0; down < grid.down; down++)
+        for (int across = 0; across < grid.across; across++, dot++)
+            for (int rank = 0; rank < PALETTE_MOST; rank++)
+                strays[rank] |=
+                    (uint8_t)((~fitter->spans[down].likely[x + across] >> rank & 1) << dot);
+}
+
+// Merges the two of `ranks` that add the least noise by it. Returns the rank that is gone, and
+// leaves in `u` what the choice did not use of it.
+static int merge_two(const Fitter *fitter, Tally *tally, unsigned ranks, const uint8_t *strays,
+                     float *u) {
+    uint8_t *patterns = tally->patterns;
+    int dark = 0, light = 0;
+    float least_cost = INFINITY;
+    for (unsigned darker = ranks; darker; darker &= darker - 1)
+        for (unsigned lighter = darker & (darker - 1); lighter; lighter &= lighter - 1) {
+            const int a = lowest(darker), b = lowest(lighter);
+            const bool is_stray = (patterns[a] & strays[b]) | (patterns[b] & strays[a]);
+            const float cost = (float)(count_bits(patterns[a]) * count_bits(patterns[b])) *
+                               fitter->contrasts[a][b] * (is_stray ? STRAY_COST : 1);
+            if (cost < least_cost) least_cost = cost, dark = a, light = b;
+        }
+    const uint8_t both = patterns[dark] | patterns[light];
+    const float share = (float)count_bits(patterns[light]) / (float)count_bits(both);
+    const bool light_wins = any(is_on(splat(*u), splat(share)));
+    if (fitter->pass->settings->kind != DITHER_NONE)
+        *u = light_wins ? *u / share : (*u - share) / (1 - share);
+    patterns[light_wins ? light : dark] = both;
+    return light_wins ? dark : light;
+}
+
+static bool is_flat(const Fitter *fitter, int x, float mean[PALETTE_MOST]) {
+    const CellGrid grid = fitter->mode->grid;
+    for (int rank = 0; rank < fitter->pass->map->count; rank++) {
+        float low = 1, high = 0;
+        for (int down = 0; down < grid.down; down++)
+            for (int across = 0; across < grid.across; across++) {
+                const float odds = fitter->spans[down].odds[rank][x + across];
+                low = float_min(low, odds);
+                high = float_max(high, odds);
+                mean[rank] += odds;
+            }
+        if (high - low > FLAT) return false;
+    }
+    return true;
+}
+
+// A shade's steps stand in for dots. Their thresholds are evenly spaced, so that each colour gets
+// its share of them to within one.
+static Tally tally_steps(int steps, const float mean[PALETTE_MOST], float u) {
+    Floats odds[PALETTE_MOST];
+    for (int rank = 0; rank < PALETTE_MOST; rank++) odds[rank] = splat(mean[rank]);
+    Tally tally = {0};
+    for (int step = 0; step < steps; step += LANES) {
+        const Floats spaced = (to_floats(step + lane_numbers()) + u) / (float)steps;
+        const Ints ranks = rank_drawn(least(spaced, splat(1 - 0x1p-24F)), odds);
+        for (int i = 0; i < LANES && step + i < steps; i++) tally_add(&tally, step + i, ranks[i]);
+    }
+    return tally;
+}
+
+static Tally tally_dots(const Fitter *fitter, int x) {
+    const CellGrid grid = fitter->mode->grid;
+    Tally tally = {0};
+    for (int down = 0, dot = 0; down < grid.down; down++)
+        for (int across = 0; across < grid.across; across++)
+            tally_add(&tally, dot++, fitter->spans[down].ranks[x + across]);
+    return tally;
+}
+
+// The cell's dots begin at `x` of the spans.
+static Cell fit_cell(const Fitter *fitter, int x, int column, int row) {
+    const Mode *mode = fitter->mode;
+    Tally tally = tally_dots(fitter, x);
+    const bool has_clear = tally.ranks >> SLOT_CLEAR;
+    float mean[PALETTE_MOST] = {0};
+    const bool is_shade = mode->shades && !has_clear && is_flat(fitter, x, mean);
+    if (is_shade) {
+        const float u = cell_threshold(fitter, column + NOISE_SIDE / 3, row + NOISE_SIDE / 3);
+        tally = tally_steps(mode->shade_steps, mean, u);
+    }
+
+    // Where the paper is settled already, the other colours share the ink.
+    const bool has_paper = has_clear || mode->keeps_paper;
+    unsigned ranks = tally.ranks & (mode->keeps_paper ? 0xfe : 0xff);
+    const int room = has_paper ? 1 : 2;
+    if (count_bits(ranks) > room) {
+        uint8_t strays[PALETTE_MOST] = {0};
+        if (!is_shade) find_strays(fitter, x, strays);
+        float u = cell_threshold(fitter, column, row);
+        while (count_bits(ranks) > room)
+            ranks ^= 1U << merge_two(fitter, &tally, ranks, strays, &u);
+    }
+
+    const int ink = ranks ? highest(ranks) : 0;
+    const int paper = has_clear ? SLOT_CLEAR : has_paper ? 0 : lowest(ranks);
+    const unsigned pattern = ranks ? tally.patterns[ink] : 0;
+    const Glyph glyph = is_shade ? mode->shades[count_bits(pattern)] : mode_mosaic(mode, pattern);
+    return mode_cell(fitter->pass->map, glyph, ink, paper);
+}
+
+void fit_row(Reader *reader, int row, Cells *cells) {
+    const Pass *pass = reader->pass;
+    Fitter fitter; // not zeroed: the spans are large
+    fitter.pass = pass;
+    fitter.mode = mode_for(pass->settings);
+    for (int a = 0; a < pass->map->count; a++)
+        for (int b = a + 1; b < pass->map->count; b++)
+            fitter.contrasts[a][b] = contrast(pass->map->lights[a], pass->map->lights[b]);
+    const CellGrid grid = fitter.mode->grid;
+    for (int column = 0; column < cells->columns; column++) {
+        const int x = column * grid.across;
+        if (x % SPAN_MOST == 0)
+            for (int down = 0; down < grid.down; down++) KERNEL_FOR(pass->isa, span_read)
+        (reader, x, row * grid.down + down, &fitter.spans[down]);
+        cells_row(cells, row)[column] = fit_cell(&fitter, x % SPAN_MOST, column, row);
+    }
+}

@@ -1,0 +1,84 @@
+#include "dither/map.h"
+
+#include "image/oklab.h"
+
+// Flatter than luminance, under which pure blue would all but vanish.
+static const Vec BRIGHTNESS = {0.3125F, 0.46875F, 0.21875F};
+
+static uint8_t nearest_slot(const Palette *palette, Srgb color) {
+    const Vec wanted = oklab_from_srgb(color);
+    uint8_t nearest = 0;
+    float least = INFINITY;
+    for (uint8_t slot = 0; slot < palette->count; slot++) {
+        const float distance = vec_length(vec_sub(oklab_from_srgb(palette->colors[slot]), wanted));
+        if (distance < least) least = distance, nearest = slot;
+    }
+    return nearest;
+}
+
+// Eight colours that are no cube are taken in the order given.
+static void prepare_channels(Map *map, const Palette *palette, bool is_cube) {
+    map->count = PALETTE_MOST;
+    for (uint8_t corner = 0; corner < PALETTE_MOST; corner++) {
+        map->lights[corner] = color_from_srgb(palette_corner(corner));
+        if (is_cube) continue;
+        map->slots[corner] =
+            palette->count == PALETTE_MOST ? corner : nearest_slot(palette, palette_corner(corner));
+    }
+}
+
+static void rank_colors(Map *map, const Palette *palette) {
+    map->count = palette->count;
+    palette_order(palette, map->slots);
+    for (int rank = 0; rank < map->count; rank++)
+        map->lights[rank] = color_from_srgb(palette->colors[map->slots[rank]]);
+}
+
+static void prepare_ramp(Map *map, const Palette *palette) {
+    rank_colors(map, palette);
+    const int last = map->count - 1;
+    const float darkest = color_luminance(map->lights[0]);
+    // The nudge keeps colours of equal luminance apart.
+    const float nudge = 1e-5F;
+    const float range = color_luminance(map->lights[last]) - darkest + nudge * (float)last;
+    for (int rank = 0; rank <= last; rank++) {
+        const float grey =
+            (color_luminance(map->lights[rank]) - darkest + nudge * (float)rank) / range;
+        map->lights[rank] = (Rgb){grey, grey, grey};
+    }
+    for (int channel = 0; channel < 3; channel++) map->stretch[channel] = (Affine){BRIGHTNESS, 0};
+}
+
+// Lays the greys along the line from `dark` to `light`, and scales the hues around it to match.
+static void stretch_between(Map *map, Rgb dark, Rgb light) {
+    static const Vec channels[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    const float from[3] = {dark.r, dark.g, dark.b}, to[3] = {light.r, light.g, light.b};
+    const float contrast = color_luminance(light) - color_luminance(dark);
+    for (int i = 0; i < 3; i++) {
+        const Vec grey = vec_scale(BRIGHTNESS, to[i] - from[i]);
+        const Vec hue = vec_scale(vec_sub(channels[i], BRIGHTNESS), contrast);
+        map->stretch[i] = (Affine){vec_add(grey, hue), from[i]};
+    }
+}
+
+static void prepare_mix(Map *map, const Palette *palette, bool stretches) {
+    rank_colors(map, palette);
+    if (stretches)
+        stretch_between(map, map->lights[0], map->lights[map->count - 1]);
+    else
+        stretch_between(map, (Rgb){0, 0, 0}, (Rgb){1, 1, 1});
+    mix_prepare(&map->mix, map->lights, map->count);
+}
+
+void map_prepare(Map *map, MapKind kind, const Palette *palette) {
+    const bool is_cube = palette_is_cube(palette, map->slots);
+    map->kind = kind;
+    if (kind == MAP_AUTO)
+        map->kind = is_cube ? MAP_CHANNELS : palette_is_ramp(palette) ? MAP_RAMP : MAP_MIX;
+    map->slots[SLOT_CLEAR] = SLOT_CLEAR;
+    switch (map->kind) {
+    case MAP_RAMP: prepare_ramp(map, palette); break;
+    case MAP_MIX: prepare_mix(map, palette, kind == MAP_AUTO); break;
+    default: prepare_channels(map, palette, is_cube);
+    }
+}

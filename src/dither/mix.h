@@ -1,0 +1,30 @@
+// The odds over a palette whose mean is closest to a colour.
+//
+// At most four colours are ever mixed, and each such set serves one convex region of colour space:
+// a tetrahedron of the palette's Delaunay mesh, or what lies beyond one of its faces, edges or
+// corners. Within a region, the odds are affine in the colour.
+#pragma once
+
+#include "base/vec.h"
+#include "image/palette.h"
+
+enum { MIX_MOST_REGIONS = 8 + 28 + 56 + 70 }; // the sets of one to four colours out of eight
+
+// offset + slope . colour
+typedef struct {
+    Vec slope;
+    float offset;
+} Affine;
+
+typedef struct {
+    uint8_t members; // bit i is colour i
+    // All are at least 0 within the region. For a member, it is the colour's odds.
+    Affine bounds[PALETTE_MOST];
+} MixRegion;
+
+typedef struct {
+    int count;
+    MixRegion regions[MIX_MOST_REGIONS];
+} Mix;
+
+void mix_prepare(Mix *mix, const Rgb *colors, int count);

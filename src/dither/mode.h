@@ -1,0 +1,37 @@
+// The cell modes: which glyphs each may use, by the pattern of dots that they ink.
+#pragma once
+
+#include "dither/map.h"
+
+enum { MODE_MOST_DOTS = 8 };
+
+// In a pattern, bit `across * row + column` is the dot there.
+typedef struct {
+    const char *name;
+    CellGrid grid;
+    const Glyph *mosaics; // by pattern; if NULL, the glyph is first_mosaic + pattern
+    const Glyph *shades;  // of even ink, from none to all in `shade_steps` equal steps
+    int shade_steps;
+    Glyph first_mosaic;
+    bool has_eighths;
+    bool keeps_paper; // no glyph hides the paper, which is therefore always the darkest colour
+} Mode;
+
+const Mode *mode_for(const DitherSettings *settings);
+
+static inline int mode_dots(const Mode *mode) {
+    return mode->grid.across * mode->grid.down;
+}
+
+static inline Glyph mode_mosaic(const Mode *mode, unsigned pattern) {
+    if (mode->mosaics) return mode->mosaics[pattern];
+    return (Glyph)(pattern ? mode->first_mosaic + pattern : GLYPH_SPACE);
+}
+
+// The cell for a glyph and two ranks, in the form that image/cells.h promises.
+static inline Cell mode_cell(const Map *map, Glyph glyph, int ink, int paper) {
+    const uint8_t front = map->slots[glyph == GLYPH_SPACE ? paper : ink];
+    const bool is_full = glyph == GLYPH_FULL || glyph == GLYPH_FULL_SEXTANT;
+    const uint8_t back = map->slots[is_full ? ink : paper];
+    return (Cell){front == back ? GLYPH_SPACE : glyph, front, back};
+}

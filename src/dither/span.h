@@ -1,0 +1,43 @@
+// The vector half of the dither: runs of a film's dots to odds, ranks or slots.
+#pragma once
+
+#include "dither/map.h"
+#include "dither/thresholds.h"
+
+enum { SPAN_MOST = 128 }; // dots; a multiple of every vector's width
+
+// Everything that the stages share while one film is dithered.
+typedef struct {
+    const Film *film;
+    const Map *map;
+    const DitherSettings *settings;
+    Thresholds dots, cells;
+    Isa isa;
+} Pass;
+
+// One task's way through a pass.
+typedef struct {
+    const Pass *pass;
+    uint8_t recent[MIX_MOST_REGIONS]; // neighbours lie in the same few: the last used come first
+} Reader;
+
+static inline Reader reader_start(const Pass *pass) {
+    Reader reader = {.pass = pass};
+    for (int i = 0; i < MIX_MOST_REGIONS; i++) reader.recent[i] = (uint8_t)i;
+    return reader;
+}
+
+// Up to SPAN_MOST dots of one row.
+typedef struct {
+    float odds[PALETTE_MOST][SPAN_MOST]; // by rank
+    uint8_t ranks[SPAN_MOST];            // the one drawn, or SLOT_CLEAR
+    uint8_t likely[SPAN_MOST];           // a bit for each rank that would not look out of place
+} Span;
+
+// Dithers all of row `y` to palette slots. It may overrun the row's width, to its stride.
+typedef void SpanDraw(Reader *reader, int y, uint8_t *slots);
+KERNEL_DECLARE(SpanDraw, span_draw);
+
+// Fills the span that starts at (x, y), as far as the film goes.
+typedef void SpanRead(Reader *reader, int x, int y, Span *span);
+KERNEL_DECLARE(SpanRead, span_read);

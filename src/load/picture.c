@@ -1,0 +1,149 @@
+#include "load/picture.h"
+
+#include "base/file.h"
+#include "base/names.h"
+#include "load/picture_exif.h"
+#include "load/picture_netpbm.h"
+#include "load/picture_size.h"
+
+#include <png.h>
+#include <stb_image.h>
+#include <stdlib.h>
+#include <string.h>
+
+// stb_image makes up zeros for what a cut-off file lacks. It reads through this, which notices.
+typedef struct {
+    const uint8_t *bytes;
+    size_t size, at;
+    bool ran_out;
+} Stream;
+
+bool picture_is_named(const char *path) {
+    static const char *const extensions[] = {"png", "jpg", "jpeg", "jfif", "gif", "bmp",
+                                             "ppm", "pgm", "pnm",  "hdr",  "tga"};
+    const char *extension = file_extension(path);
+    return names_find(NAMES(extensions), extension, strlen(extension)) >= 0;
+}
+
+bool picture_is_png(const void *bytes, size_t size) {
+    return size >= 4 && png_sig_cmp(bytes, 0, 4) == 0;
+}
+
+static bool refuse_png(const char *name, const png_image *image, Error *error) {
+    if (strstr(image->message, "beyond end")) return picture_cut_off(name, error);
+    return error_set(error, "%s: damaged PNG (%s)", name, image->message);
+}
+
+static bool read_png(const char *name, png_image *image, Picture *picture, Error *error) {
+    if (!picture_check_size(name, image->width, image->height, error)) return false;
+    *picture = (Picture){(int)image->width, (int)image->height,
+                         .bytes = malloc((size_t)4 * image->width * image->height),
+                         .has_alpha = image->format & PNG_FORMAT_FLAG_ALPHA};
+    if (!picture->bytes) return error_out_of_memory(error);
+    image->format = PNG_FORMAT_RGBA;
+    image->flags |= PNG_IMAGE_FLAG_16BIT_sRGB; // libpng would take them for linear light
+    return png_image_finish_read(image, NULL, picture->bytes, 0, NULL) ||
+           refuse_png(name, image, error);
+}
+
+// libpng is the quicker on photographs, checks its sums, and inflates no more than the size needs.
+static bool decode_png(const char *name, const void *bytes, size_t size, Picture *picture,
+                       Error *error) {
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    const bool ok = png_image_begin_read_from_memory(&image, bytes, size)
+                        ? read_png(name, &image, picture, error)
+                        : refuse_png(name, &image, error);
+    png_image_free(&image);
+    return ok;
+}
+
+static int stream_has_ended(void *context) {
+    const Stream *stream = context;
+    return stream->at >= stream->size;
+}
+
+static int stream_read(void *context, char *to, int wanted) {
+    Stream *stream = context;
+    if (stream_has_ended(stream)) {
+        // On zeros, the HDR decoder of stb_image 2.27 never ends. Ones end every decoder.
+        stream->ran_out = true;
+        memset(to, 1, (size_t)wanted);
+        return wanted;
+    }
+    const size_t left = stream->size - stream->at;
+    const size_t count = (size_t)wanted < left ? (size_t)wanted : left;
+    memcpy(to, stream->bytes + stream->at, count);
+    stream->at += count;
+    return (int)count;
+}
+
+static void stream_skip(void *context, int count) {
+    ((Stream *)context)->at += (size_t)count;
+}
+
+static bool decode_other(const char *name, const uint8_t *bytes, size_t size, Picture *picture,
+                         Error *error) {
+    static const stbi_io_callbacks callbacks = {stream_read, stream_skip, stream_has_ended};
+    int width, height, channels;
+    if (!stbi_info_from_memory(bytes, (int)size, &width, &height, &channels))
+        return error_set(
+            error, "%s: not a PNG, JPEG, GIF, BMP, PPM or HDR picture, or its header is damaged",
+            name);
+    // A BMP that is stored from the top has a negative height.
+    if (!picture_check_size(name, width, labs(height), error)) return false;
+
+    Stream stream = {bytes, size, 0, false};
+    if (stbi_is_hdr_from_memory(bytes, (int)size))
+        picture->light =
+            stbi_loadf_from_callbacks(&callbacks, &stream, &width, &height, &channels, 3);
+    else
+        picture->bytes =
+            stbi_load_from_callbacks(&callbacks, &stream, &width, &height, &channels, 4);
+    picture->width = width;
+    picture->height = height;
+    picture->has_alpha = picture->bytes && channels % 2 == 0;
+    if (stream.ran_out) return picture_cut_off(name, error);
+    if (picture->bytes || picture->light) return true;
+    const char *reason = stbi_failure_reason();
+    if (reason && strcmp(reason, "outofmem") == 0) return error_out_of_memory(error);
+    return error_set(error, "%s: damaged or unsupported picture (%s)", name,
+                     reason ? reason : "no detail");
+}
+
+static bool is_opaque(const Picture *picture) {
+    const size_t count = (size_t)picture->width * (size_t)picture->height;
+    for (size_t i = 0; i < count; i++)
+        if (picture->bytes[4 * i + 3] != 255) return false;
+    return true;
+}
+
+static bool decode(const char *name, const void *bytes, size_t size, Picture *picture,
+                   Error *error) {
+    if (size == 0) return error_set(error, "%s: the file is empty", name);
+    if (size > LIMIT_PICTURE_BYTES)
+        return error_set(error, "%s: larger than the limit of %d MiB", name,
+                         LIMIT_PICTURE_BYTES >> 20);
+    if (picture_is_png(bytes, size)) return decode_png(name, bytes, size, picture, error);
+    if (netpbm_is_signed(bytes, size)) return netpbm_decode(name, bytes, size, picture, error);
+    return decode_other(name, bytes, size, picture, error);
+}
+
+bool picture_decode(const char *name, const void *bytes, size_t size, Picture *picture,
+                    Error *error) {
+    *picture = (Picture){0};
+    if (!decode(name, bytes, size, picture, error) ||
+        !exif_set_upright(bytes, size, picture, error)) {
+        picture_free(picture);
+        return false;
+    }
+    picture->has_alpha = picture->has_alpha && !is_opaque(picture);
+    return true;
+}
+
+bool picture_load(const char *path, Picture *picture, Error *error) {
+    Buffer contents = {0};
+    const bool ok = file_read(path, LIMIT_PICTURE_BYTES, &contents, error) &&
+                    picture_decode(path, contents.bytes, contents.size, picture, error);
+    buffer_free(&contents);
+    return ok;
+}
