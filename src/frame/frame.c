@@ -72,8 +72,9 @@ static bool size_film(Frame *frame, bool with_cover, Error *error) {
 
 static bool start_picture(Frame *frame, const Picture *picture, Error *error) {
     fit_picture(&frame->settings, picture);
-    return size_film(frame, picture->has_alpha, error) &&
-           resample_picture(picture, &frame->film, frame->isa, frame->pool, error);
+    if (!size_film(frame, picture->has_alpha, error)) return false;
+    resample_picture(picture, &frame->film, frame->pool);
+    return true;
 }
 
 static bool start_scene(Frame *frame, const Source *source, Error *error) {
