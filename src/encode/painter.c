@@ -104,7 +104,9 @@ static inline const Spelling *spelling_of(Painter *painter, Glyph glyph) {
 static inline void find_ways(Painter *painter, Cell cell, Way ways[2]) {
     const Glyph inverse = spelling_of(painter, cell.glyph)->inverse;
     if (!painter->has_color) {
-        const Glyph glyph = cell.paper == MONOCHROME_INK ? inverse : cell.glyph;
+        const Glyph glyph = cell.paper == MONOCHROME_INK ? inverse
+                            : cell.ink == MONOCHROME_INK ? cell.glyph
+                                                         : GLYPH_SPACE;
         ways[0] = ways[1] = (Way){{PEN_ANY, PEN_ANY}, glyph};
         return;
     }

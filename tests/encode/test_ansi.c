@@ -92,7 +92,10 @@ TEST(a_terminal_shows_the_cells_in_every_color_mode) {
 
 TEST(without_color_there_is_no_escape_and_light_is_ink) {
     const Palette palette = palette_monochrome();
-    Cell row[] = {{GLYPH_SPACE, 1, 1}, {GLYPH_UPPER_HALF, 1, 0}, {GLYPH_UPPER_HALF, 0, 1}, {0}};
+    Cell row[] = {{GLYPH_SPACE, 1, 1},
+                  {GLYPH_UPPER_HALF, 1, 0},
+                  {GLYPH_UPPER_HALF, 0, 1},
+                  {GLYPH_UPPER_HALF, 0, SLOT_CLEAR}};
     Buffer bytes = {0};
     ansi_encode(&(Cells){4, 1, row, 4}, &(AnsiStyle){&palette, COLOR_NONE, false}, &bytes);
     ansi_encode(&(Cells){1, 1, row, 1}, &(AnsiStyle){&palette, COLOR_NONE, true}, &bytes);
