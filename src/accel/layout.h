@@ -33,7 +33,9 @@ static inline uint32_t shape_index(ShapeId id) {
 typedef struct {
     Vec corner, edges[2];
     Vec normal; // the cross product of the edges, worked out in double precision for slivers' sake
-    uint32_t material, detail;
+    float size;   // the largest coordinate of an edge
+ float extent; // see Hits
+ uint32_t material, detail;
 } WorldTriangle;
 
 typedef struct {

@@ -46,7 +46,10 @@ static Vec precise_cross(Vec a, Vec b) {
 static WorldTriangle prepare_triangle(const Triangle *triangle) {
     const Vec *corners = triangle->corners;
     const Vec first = vec_sub(corners[1], corners[0]), second = vec_sub(corners[2], corners[0]);
-    return (WorldTriangle){corners[0], {first, second}, precise_cross(first, second), triangle->material, triangle->detail};
+    const Vec normal = precise_cross(first, second);
+    const Vec size = vec_max(vec_absolute(first), vec_absolute(second));
+    return (WorldTriangle){.corner = corners[0], .edges = {first, second}, .normal = normal, .size = float_max(size.x, float_max(size.y, size.z)),
+        .extent = vec_dot(vec_absolute(normal), vec_absolute(corners[0])), .material = triangle->material, .detail = triangle->detail};
 }
 
 static WorldQuadric prepare_quadric(const Quadric *quadric) {

@@ -70,6 +70,10 @@ static inline Vec vec_unit(Vec a) {
     return length > 0 ? (Vec){a.x / length, a.y / length, a.z / length} : a;
 }
 
+static inline Vec vec_absolute(Vec a) {
+    return (Vec){fabsf(a.x), fabsf(a.y), fabsf(a.z)};
+}
+
 static inline Vec vec_min(Vec a, Vec b) {
     return (Vec){float_min(a.x, b.x), float_min(a.y, b.y), float_min(a.z, b.z)};
 }

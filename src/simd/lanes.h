@@ -197,25 +197,32 @@ INLINE Floats most(Floats a, Floats b) {
 #endif
 }
 
-// The least of the lanes.
-INLINE float least_lane(Floats a) {
+// The least lane of each of four vectors, found together.
+INLINE void least_lanes(Floats a, Floats b, Floats c, Floats d, float results[4]) {
+#ifdef X86
+    const Floats ab = least(X86(unpacklo_ps)(a, b), X86(unpackhi_ps)(a, b));
+    const Floats cd = least(X86(unpacklo_ps)(c, d), X86(unpackhi_ps)(c, d));
+    Floats all = least(X86(shuffle_ps)(ab, cd, 0x44), X86(shuffle_ps)(ab, cd, 0xee));
 #if LANES == 16
-    return _mm512_reduce_min_ps(a);
-#elif defined(X86)
-#if LANES == 8
-    const __m128 four = _mm_min_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1));
-#else
-    const __m128 four = a;
+    all = least(all, _mm512_shuffle_f32x4(all, all, 0x4e));
+    all = least(all, _mm512_shuffle_f32x4(all, all, 0xb1));
+#elif LANES == 8
+    all = least(all, _mm256_permute2f128_ps(all, all, 1));
 #endif
-    const __m128 two = _mm_min_ps(four, _mm_movehl_ps(four, four));
-    return _mm_min_ss(two, _mm_shuffle_ps(two, two, 1))[0];
 #else
-    return vminvq_f32((float32x4_t)a);
+    const float32x4_t ab = vpminq_f32((float32x4_t)a, (float32x4_t)b);
+    const float32x4_t all = vpminq_f32(ab, vpminq_f32((float32x4_t)c, (float32x4_t)d));
 #endif
+    memcpy(results, &all, sizeof(float[4]));
 }
 
-INLINE float most_lane(Floats a) {
-    return -least_lane(-a);
+// NaN outside the mask, which `least` and `most` then pass over as their first argument.
+INLINE Floats nan_unless(Mask mask, Floats a) {
+#if LANES == 16
+    return pick(mask, a, (Floats)splat_int(-1));
+#else
+    return (Floats)((Ints)a | ~mask);
+#endif
 }
 
 INLINE Floats square_root(Floats a) {

@@ -3,7 +3,7 @@
 #include "trace/packet.h"
 
 #include "trace/beam.h"
-#include "trace/shapes.h"
+#include "trace/quadric.h"
 
 // Going on together pays while the vectors hold at least this many rays each, on average.
 enum { FEWEST_TOGETHER = LANES / 8 + 1 };
@@ -27,23 +27,23 @@ typedef struct {
 // `nearest` is a constant wherever these functions are inlined, so each query gets its own code.
 INLINE void meet_shapes(const Walk *walk, BvhChild leaf, uint32_t vector, bool nearest) {
     const World *world = walk->world;
+    const ShapeId *id = &world->leaves[bvh_child_index(leaf)], *end = id + bvh_child_count(leaf);
+    // Copies, which can stay in registers.
     Rays rays = walk->rays[vector];
-    Hits *hits = nearest ? &walk->hits[vector] : NULL;
-    if (nearest && !hits) __builtin_unreachable();
-    const ShapeId *ids = &world->leaves[bvh_child_index(leaf)];
-    for (uint32_t i = 0; i < bvh_child_count(leaf); i++) {
-        const uint32_t index = shape_index(ids[i]);
-        if (shape_kind(ids[i]) == SHAPE_TRIANGLE) {
-            meet_triangle(&world->triangles[index], ids[i], &rays, hits);
-        } else if (shape_kind(ids[i]) == SHAPE_SPHERE) {
-            meet_sphere(&world->spheres[index], ids[i], &rays, hits);
-        } else {
-            walk->rays[vector].reach = rays.reach;
-            meet_quadric(&world->quadrics[index], ids[i], &walk->rays[vector], hits);
-            rays.reach = walk->rays[vector].reach;
-        }
+    Hits kept;
+    if (nearest) kept = walk->hits[vector];
+    Hits *hits = nearest ? &kept : NULL;
+    for (; id < end; id++) {
+        const uint32_t index = shape_index(*id);
+        if (shape_kind(*id) == SHAPE_TRIANGLE)
+            meet_triangle(&world->triangles[index], *id, &rays, hits);
+        else if (shape_kind(*id) == SHAPE_SPHERE)
+            meet_sphere(&world->spheres[index], *id, &rays, hits);
+        else
+            meet_quadric(&world->quadrics[index], *id, &rays, hits);
     }
     walk->rays[vector].reach = rays.reach;
+    if (nearest) walk->hits[vector] = kept;
 }
 
 INLINE void walk_alone(const Walk *walk, BvhChild start, uint32_t vector, uint32_t lane, bool nearest) {
@@ -128,6 +128,18 @@ INLINE void visit_leaf(Walk *walk, BvhChild leaf, uint32_t vectors, bool nearest
     }
 }
 
+#define PF 1
+INLINE void prefetch(const World *world, BvhChild child) {
+    const char *bytes = (const char *)&world->bvh.nodes[bvh_child_index(child)];
+    if (bvh_child_count(child)) {
+        const ShapeId id = world->leaves[bvh_child_index(child)];
+        if (shape_kind(id) != SHAPE_TRIANGLE) return;
+        bytes = (const char *)&world->triangles[shape_index(id)];
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < sizeof(BvhNode); i += 64) __builtin_prefetch(bytes + i);
+}
+
 static void walk_for_nearest(Walk *walk, const BvhNode *node, uint32_t vectors);
 static void walk_for_any(Walk *walk, const BvhNode *node, uint32_t vectors);
 
@@ -135,6 +147,7 @@ INLINE void walk_together(Walk *walk, const BvhNode *node, uint32_t vectors, boo
     float entries[BVH_WIDTH];
     uint8_t order[BVH_WIDTH];
     const uint32_t count = beam_order(entries, beam_cull(&walk->beam, node, RAY_ENDLESS, entries), order);
+    if (PF) for (uint32_t i = 0; i < count; i++) prefetch(walk->world, node->children[order[i]]);
     for (uint32_t i = 0; i < count && (vectors &= walk->live); i++) {
         const BvhChild child = node->children[order[i]];
         Entrants entrants;
@@ -167,28 +180,27 @@ typedef struct {
 } Range;
 
 INLINE void range_add(Range *range, Mask live, Vecs value) {
-    range->low = vecs_pick(live, vecs_least(value, range->low), range->low);
-    range->high = vecs_pick(live, vecs_most(value, range->high), range->high);
-}
-
-INLINE Box range_box(const Range *range) {
-    return (Box){{least_lane(range->low.x), least_lane(range->low.y), least_lane(range->low.z)},
-                 {most_lane(range->high.x), most_lane(range->high.y), most_lane(range->high.z)}};
+    value = (Vecs){nan_unless(live, value.x), nan_unless(live, value.y), nan_unless(live, value.z)};
+    *range = (Range){vecs_least(value, range->low), vecs_most(value, range->high)};
 }
 
 static void begin_walk(Walk *walk, const World *world, Packet *packet, Hits *hits) {
-    Range origins = {vecs_grey(splat(RAY_ENDLESS)), vecs_grey(splat(-RAY_ENDLESS))}, directions = origins;
+    Range o = {vecs_grey(splat(RAY_ENDLESS)), vecs_grey(splat(-RAY_ENDLESS))}, d = o;
     FOR_EACH_BIT(vector, packet->live) {
         const Rays *rays = &packet->rays[vector];
-        range_add(&origins, rays_live(rays), rays->origin);
-        range_add(&directions, rays_live(rays), rays->direction);
+        range_add(&o, rays_live(rays), rays->origin);
+        range_add(&d, rays_live(rays), rays->direction);
     }
-    const Box o = range_box(&origins), d = range_box(&directions);
-    const Vec farthest = vec_max(o.high, vec_scale(o.low, -1));
-    const float padding = 3e-7F * float_max(farthest.x, float_max(farthest.y, farthest.z));
-    beam_set_axis(&walk->beam, 0, o.low.x - padding, o.high.x + padding, d.low.x, d.high.x);
-    beam_set_axis(&walk->beam, 1, o.low.y - padding, o.high.y + padding, d.low.y, d.high.y);
-    beam_set_axis(&walk->beam, 2, o.low.z - padding, o.high.z + padding, d.low.z, d.high.z);
+    float ends[3][4], farthest = 0;
+    least_lanes(o.low.x, -o.high.x, d.low.x, -d.high.x, ends[0]);
+    least_lanes(o.low.y, -o.high.y, d.low.y, -d.high.y, ends[1]);
+    least_lanes(o.low.z, -o.high.z, d.low.z, -d.high.z, ends[2]);
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) farthest = float_max(farthest, -float_min(ends[axis][0], ends[axis][1]));
+    const float padding = 3e-7F * farthest;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++)
+        beam_set_axis(&walk->beam, axis, ends[axis][0] - padding, padding - ends[axis][1], ends[axis][2], -ends[axis][3]);
     walk->world = world;
     walk->rays = packet->rays;
     walk->hits = hits;

@@ -33,7 +33,7 @@ INLINE void meet_sphere(const Sphere *sphere, ShapeId id, Rays *rays, Hits *hits
     const Floats radius = splat(sphere->radius), closest = vecs_dot(to_center, rays->direction);
     const Vecs aside = vecs_step(vecs_negate(to_center), rays->direction, closest);
     const Floats room = radius * radius - vecs_dot(aside, aside);
-    if (!any(at_most(splat(0), room) & less(closest - radius, rays->reach))) return;
+    
 
     const Floats half_chord = square_root(room); // NaN for a miss, which is then out of reach
     const Floats beyond = pick(less(half_chord, closest), -half_chord, half_chord);
@@ -62,18 +62,12 @@ INLINE Floats least_weight(Weights weights) {
 // Watertight because each triangle is wider by more than its weights' rounding error, at corners
 // as well as along edges.
 INLINE void meet_triangle(const WorldTriangle *triangle, ShapeId id, Rays *rays, Hits *hits) {
-    const Weights weights = triangle_weights(triangle, rays);
-    const Floats inside = least_weight(weights);
-    const Mask near = less(weights.whole * (-1 / 16.0F), inside);
-    if (!any(near)) return;
-
-    const Vecs corner = vecs_splat(triangle->corner), normal = vecs_splat(triangle->normal);
-    const Vecs to_corner = vecs_sub(corner, rays->origin);
-    const Floats size = most(vecs_magnitude(vecs_splat(triangle->edges[0])), vecs_magnitude(vecs_splat(triangle->edges[1])));
-    const Floats slack = -8e-7F * size * (vecs_magnitude(to_corner) + size);
+    const Vecs normal = vecs_splat(triangle->normal), to_corner = vecs_sub(vecs_splat(triangle->corner), rays->origin);
+    const Floats slack = -8e-7F * triangle->size * (vecs_magnitude(to_corner) + triangle->size);
     const Floats distance = vecs_dot(normal, to_corner) / vecs_dot(normal, rays->direction);
-    const Meeting meeting = {near & at_most(slack, inside) & within_reach(rays, distance), distance, normal,
-                             vecs_dot(vecs_absolute(normal), vecs_absolute(corner))};
+    const Weights weights = triangle_weights(triangle, rays);
+    const Mask inside = less(most(slack, weights.whole * (-1 / 16.0F)), least_weight(weights));
+    const Meeting meeting = {inside & within_reach(rays, distance), distance, normal, splat(triangle->extent)};
     keep_meeting(rays, hits, meeting, id, triangle->material);
 }
 
@@ -89,5 +83,3 @@ INLINE Vecs quadric_local(const WorldQuadric *quadric, Vecs direction) {
                   vecs_dot(vecs_splat(quadric->rows[2]), direction)};
 }
 
-#define meet_quadric KERNEL(meet_quadric)
-void meet_quadric(const WorldQuadric *quadric, ShapeId id, Rays *rays, Hits *hits);
