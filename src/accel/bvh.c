@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    LEAF_MOST = 8,  // a longer run becomes a node
+    LEAF_MOST = 12, // a longer run becomes a node
     LEAF_SMALL = 4, // below the root, a run this short is not split even when a slot is free
     EVEN_DEPTH = BVH_DEEPEST - 8    // from here on runs are halved, so that no layout can pass BVH_DEEPEST
 };

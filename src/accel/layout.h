@@ -30,8 +30,10 @@ static inline uint32_t shape_index(ShapeId id) {
     return (uint32_t)id & ((1U << SHAPE_INDEX_BITS) - 1);
 }
 
+// One cache line.
 typedef struct {
-    Vec corner, edges[2];
+ _Alignas(64) Vec corner;
+ Vec edges[2];
     Vec normal; // the cross product of the edges, worked out in double precision for slivers' sake
     float size;   // the largest coordinate of an edge
  float extent; // see Hits

@@ -3,7 +3,7 @@
 enum {
     BINS = 16,
     MOST_BINNED = 256, // a longer run is judged by an even sample of this many items
-    FEWEST_BINNED = 24 // a shorter one is cut in the middle, as binning would cost more than it saves
+    FEWEST_BINNED = 12 // a shorter one is cut in the middle, as binning would cost more than it saves
 };
 
 typedef struct {

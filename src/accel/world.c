@@ -108,7 +108,7 @@ static bool fill_world(World *world, Pool *pool) {
     Assembly assembly = {world, malloc((count + 1) * sizeof(BvhItem)), (uint32_t)count};
     world->leaves = malloc((count + 1) * sizeof(ShapeId));
     world->spheres = malloc((scene->spheres.count + 1) * sizeof(Sphere));
-    world->triangles = malloc((scene->triangles.count + 1) * sizeof(WorldTriangle));
+    world->triangles = aligned_alloc(_Alignof(WorldTriangle),(scene->triangles.count + 1) * sizeof(WorldTriangle));
     world->quadrics = malloc((scene->quadrics.count + 1) * sizeof(WorldQuadric));
     const bool ok = assembly.items && world->leaves && world->spheres && world->triangles && world->quadrics &&
                     arrange_shapes(&assembly, pool);

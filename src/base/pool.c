@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 // Starting a thread costs about 50 us, and waking one 5 to 50 us.
@@ -16,7 +17,19 @@ static const double WORTH_STARTING_SECONDS = 300e-6;
 // Bridges the gap between the stages of a frame without a sleep and a wake.
 static const double SPIN_SECONDS = 60e-6;
 
+// As much as a main thread usually has; some C libraries give others far less.
+enum { STACK_BYTES = 8 << 20 };
+
+// Tasks `first` to `end` - 1.
 typedef struct {
+    _Alignas(8) uint32_t first;
+    uint32_t end;
+} Share;
+
+// Each worker has a share of its own, on a cache line of its own. It so works on the same part of a
+// picture stage after stage, and meets the others only when it runs out.
+typedef struct {
+    _Alignas(128) _Atomic Share share;
     Pool *pool;
     pthread_t thread;
 } Worker;
@@ -24,9 +37,7 @@ typedef struct {
 struct Pool {
     PoolTask *task;
     void *context;
-    uint32_t count;
     double deadline;
-    atomic_uint next;
     atomic_uint job;   // odd while a job is open
     atomic_int inside; // workers that may be reading the job
     atomic_bool closing;
@@ -49,12 +60,43 @@ static bool is_late(double deadline) {
     return deadline < CLOCK_NEVER && clock_seconds() > deadline;
 }
 
-static void take_tasks(Pool *pool, int worker) {
-    while (!is_late(pool->deadline)) {
-        const uint32_t index = atomic_fetch_add(&pool->next, 1);
-        if (index >= pool->count) return;
-        pool->task(pool->context, index, worker);
+static bool take_first(Worker *owner, uint32_t *index) {
+    for (Share share = owner->share; share.first < share.end;)
+        if (atomic_compare_exchange_weak(&owner->share, &share,
+                                         ((Share){share.first + 1, share.end}))) {
+            *index = share.first;
+            return true;
+        }
+    return false;
+}
+
+// Moves the later half of another worker's share to the thief's.
+static bool steal(Pool *pool, int thief) {
+    for (int step = 1; step < pool->started; step++) {
+        Worker *owner = &pool->workers[(thief + step) % pool->started];
+        for (Share share = owner->share; share.first < share.end;) {
+            const uint32_t middle = share.first + (share.end - share.first) / 2;
+            if (!atomic_compare_exchange_weak(&owner->share, &share,
+                                              ((Share){share.first, middle})))
+                continue;
+            pool->workers[thief].share = (Share){middle, share.end};
+            return true;
+        }
     }
+    return false;
+}
+
+// A job with a deadline must leave no gaps, so all take from the caller's share, in order.
+static void take_tasks(Pool *pool, int worker) {
+    uint32_t index;
+    if (pool->deadline < CLOCK_NEVER) {
+        while (!is_late(pool->deadline) && take_first(pool->workers, &index))
+            pool->task(pool->context, index, worker);
+        return;
+    }
+    do {
+        while (take_first(&pool->workers[worker], &index)) pool->task(pool->context, index, worker);
+    } while (steal(pool, worker));
 }
 
 static bool has_news(const Pool *pool, unsigned last_job) {
@@ -96,6 +138,21 @@ static void *work(void *argument) {
     }
 }
 
+// Left alone, a scheduler may queue a new or woken worker behind its busy caller for longer than a
+// frame takes, while another core idles.
+static void keep_off_this_core(pthread_attr_t *attributes) {
+#ifdef __GLIBC__
+    cpu_set_t cores;
+    const int here = sched_getcpu();
+    if (here < 0 || sched_getaffinity(0, sizeof cores, &cores) != 0 || CPU_COUNT(&cores) < 2)
+        return;
+    CPU_CLR((size_t)here, &cores);
+    pthread_attr_setaffinity_np(attributes, sizeof cores, &cores);
+#else
+    (void)attributes;
+#endif
+}
+
 // A thread that can't start only makes the work slower.
 static void start_workers(Pool *pool) {
     sigset_t blocked, before;
@@ -103,19 +160,26 @@ static void start_workers(Pool *pool) {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigdelset(&blocked, faults[i]);
     pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    keep_off_this_core(&attributes);
     for (; pool->started < pool->size; pool->started++) {
         Worker *worker = &pool->workers[pool->started];
         worker->pool = pool;
-        if (pthread_create(&worker->thread, NULL, work, worker) != 0) break;
+        if (pthread_create(&worker->thread, &attributes, work, worker) != 0) break;
     }
+    pthread_attr_destroy(&attributes);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     pool->tried_starting = true;
 }
 
 Pool *pool_create(int threads) {
     const int size = int_min(int_max(threads ? threads : usable_cores(), 1), POOL_MOST_THREADS);
-    Pool *pool = calloc(1, sizeof *pool + (size_t)size * sizeof(Worker));
+    const size_t bytes = sizeof(Pool) + (size_t)size * sizeof(Worker);
+    Pool *pool = aligned_alloc(_Alignof(Pool), bytes);
     if (!pool) return NULL;
+    memset(pool, 0, bytes);
     pool->size = size;
     pool->started = 1;
     pthread_mutex_init(&pool->lock, NULL);
@@ -143,16 +207,21 @@ static uint32_t run_together(Pool *pool, uint32_t first, uint32_t count, double 
                              PoolTask *task, void *context) {
     pool->task = task;
     pool->context = context;
-    pool->count = count;
+
     pool->deadline = deadline;
-    pool->next = first + 1;
+    const uint64_t rest = count - first - 1,
+                   shares = deadline < CLOCK_NEVER ? 1 : (uint64_t)pool->started;
+    for (uint64_t i = 0; i < shares; i++)
+        pool->workers[i].share = (Share){first + 1 + (uint32_t)(rest * i / shares),
+                                         first + 1 + (uint32_t)(rest * (i + 1) / shares)};
     pool->job++;
     announce(pool, &pool->job_opened);
     task(context, first, 0);
     take_tasks(pool, 0);
     pool->job++;
     wait_until(pool, is_empty, 0, &pool->all_left);
-    return pool->next < count ? pool->next : count;
+    const Share left = pool->workers->share;
+    return left.first < left.end ? left.first : count;
 }
 
 uint32_t pool_run_until(Pool *pool, uint32_t first, uint32_t count, double deadline, PoolTask *task,

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     struct {
-        Limit first, second;
+        Limit limits[2];
         uint32_t first_side; // 0 if the low plane gives the first limit, 1 if the high plane does
         // The first limit is a least distance. The second is a greatest, unless the beam's rays go
         // both ways along this axis.
@@ -32,12 +32,11 @@ INLINE Limit limit_of(float origin, float direction) {
 
 // At distance t the beam spans origin_low + t * direction_low to origin_high + t * direction_high.
 INLINE void beam_set_axis(Beam *beam, int axis, float origin_low, float origin_high, float direction_low, float direction_high) {
-    const Limit by_side[2] = {limit_of(origin_high, direction_high), limit_of(origin_low, direction_low)};
-    const bool goes_down = by_side[0].scale < 0;
-    beam->axes[axis].first = by_side[goes_down];
-    beam->axes[axis].second = by_side[!goes_down];
-    beam->axes[axis].first_side = goes_down;
-    beam->axes[axis].spreads = goes_down ? by_side[1].scale > 0 : by_side[1].scale < 0;
+    const bool all_go_down = signbit(direction_high), some_go_down = signbit(direction_low);
+    beam->axes[axis].limits[all_go_down] = limit_of(origin_high, direction_high);
+    beam->axes[axis].limits[!all_go_down] = limit_of(origin_low, direction_low);
+    beam->axes[axis].first_side = all_go_down;
+    beam->axes[axis].spreads = all_go_down != some_go_down;
 }
 
 // A bit for each child that the beam may meet within `reach`; `entries` gets where it enters each.
@@ -48,7 +47,7 @@ INLINE uint32_t beam_cull(const Beam *beam, const BvhNode *node, float reach, fl
         Floats enter = splat(0), leave = splat(reach);
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
-            const Limit first = beam->axes[axis].first, second = beam->axes[axis].second;
+            const Limit first = beam->axes[axis].limits[0], second = beam->axes[axis].limits[1];
             const uint32_t side = beam->axes[axis].first_side;
             enter = most(enter, mul_add(load(&node->planes[axis][side][i]), splat(first.scale), splat(first.bias)));
             const Floats other = mul_add(load(&node->planes[axis][!side][i]), splat(second.scale), splat(second.bias));

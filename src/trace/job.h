@@ -5,7 +5,7 @@
 #include "trace/tracer.h"
 
 // A tile is one packet of rays.
-enum { TILE_WIDTH = 16, TILE_HEIGHT = 8 };
+enum { TILE_WIDTH = 16, TILE_HEIGHT = 16 };
 
 // The camera, ready for rays.
 typedef struct {

@@ -9,7 +9,7 @@ enum { DEEPEST_FORK = 8 };
 typedef struct {
     const Shading *shading;
     const Packet *packet;
-    uint32_t vectors; // those with a surface
+    VectorSet vectors; // those with a surface
     bool is_matte;    // then there are no finishes and no highlights
     Surface surfaces[PACKET_VECTORS];
     Finish finishes[PACKET_VECTORS];

@@ -6,6 +6,13 @@
 
 enum { PACKET_VECTORS = TILE_WIDTH * TILE_HEIGHT / LANES };
 
+// A bit for each vector of a packet.
+typedef uint64_t VectorSet;
+
+INLINE VectorSet vector_if(bool condition, uint32_t vector) {
+    return (VectorSet)condition << vector;
+}
+
 #define RAY_ENDLESS 1e18F
 #define RAY_DEAD (-1.0F)
 
@@ -25,7 +32,7 @@ typedef struct {
 
 typedef struct {
     Rays rays[PACKET_VECTORS];
-    uint32_t live; // a bit for each vector that holds a ray; the others may hold anything
+    VectorSet live; // those that hold a ray; the others may hold anything
 } Packet;
 
 INLINE Mask rays_live(const Rays *rays) {
@@ -35,7 +42,7 @@ INLINE Mask rays_live(const Rays *rays) {
 // Sets one vector of a packet whose `live` started at 0.
 INLINE void packet_aim(Packet *packet, uint32_t vector, Mask live, Vecs origin, Vecs direction, Floats reach) {
     packet->rays[vector] = (Rays){origin, direction, pick(live, reach, splat(RAY_DEAD))};
-    packet->live |= (uint32_t)any(live) << vector;
+    packet->live |= vector_if(any(live), vector);
 }
 
 // Finds each ray's nearest hit, and shortens its reach to there.

@@ -6,7 +6,7 @@
 #include "trace/quadric.h"
 
 // Going on together pays while the vectors hold at least this many rays each, on average.
-enum { FEWEST_TOGETHER = LANES / 8 + 1 };
+enum { FEWEST_TOGETHER = 2 };
 
 // A plane lies at plane * scale + bias along each ray.
 typedef struct {
@@ -17,16 +17,28 @@ typedef struct {
     const World *world;
     Rays *rays;
     Hits *hits;    // NULL when any hit will do
-    uint32_t live; // vectors
+    VectorSet live;
     float padding; // of boxes, for the rounding of `bias`
     Beam beam;
     bool has_slabs;
     Slabs slabs[PACKET_VECTORS];
 } Walk;
 
+// Starts loading a node, or a leaf's triangles, which in a large mesh are seldom in the cache.
+INLINE void prefetch(const World *world, BvhChild child) {
+    const char *bytes = (const char *)&world->bvh.nodes[bvh_child_count(child) ? 0 : bvh_child_index(child)];
+    if (bvh_child_count(child)) {
+        const ShapeId id = world->leaves[bvh_child_index(child)];
+        if (shape_kind(id) != SHAPE_TRIANGLE) return;
+        bytes = (const char *)&world->triangles[shape_index(id)];
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < sizeof(BvhNode); i += 64) __builtin_prefetch(bytes + i);
+}
+
 // `nearest` is a constant wherever these functions are inlined, so each query gets its own code.
-INLINE void meet_shapes(const Walk *walk, BvhChild leaf, uint32_t vector, bool nearest) {
-    const World *world = walk->world;
+INLINE void meet_shapes(const Walk *walk, BvhChild leaf, uint32_t vector, uint32_t wanted, bool nearest) {
+ const World *world = walk->world;
     const ShapeId *id = &world->leaves[bvh_child_index(leaf)], *end = id + bvh_child_count(leaf);
     // Copies, which can stay in registers.
     Rays rays = walk->rays[vector];
@@ -40,7 +52,7 @@ INLINE void meet_shapes(const Walk *walk, BvhChild leaf, uint32_t vector, bool n
         else if (shape_kind(*id) == SHAPE_SPHERE)
             meet_sphere(&world->spheres[index], *id, &rays, hits);
         else
-            meet_quadric(&world->quadrics[index], *id, &rays, hits);
+            meet_quadric(&world->quadrics[index], *id, wanted, &rays, hits);
     }
     walk->rays[vector].reach = rays.reach;
     if (nearest) walk->hits[vector] = kept;
@@ -66,7 +78,7 @@ INLINE void walk_alone(const Walk *walk, BvhChild start, uint32_t vector, uint32
         if (!nearest && reach < 0) return;
         if (nearest && stack[size].entry > reach * BOX_STRETCH) continue;
         if (bvh_child_count(child)) {
-            meet_shapes(walk, child, vector, nearest);
+            meet_shapes(walk, child, vector, 1U << lane, nearest);
             continue;
         }
         const BvhNode *node = &walk->world->bvh.nodes[bvh_child_index(child)];
@@ -97,16 +109,18 @@ INLINE Vecs slab_distances(const Slabs *slabs, Vecs corner) {
 
 // The rays that enter a box.
 typedef struct {
-    uint32_t vectors, ray_count;
+    VectorSet vectors;
+ uint32_t ray_count;
     uint16_t lanes[PACKET_VECTORS];
 } Entrants;
 
-INLINE void find_entrants(Walk *walk, const BvhNode *node, uint32_t slot, uint32_t vectors, Entrants *entrants) {
+INLINE void find_entrants(Walk *walk, const BvhNode *node, uint32_t slot, VectorSet vectors, Entrants *entrants) {
     if (!walk->has_slabs) prepare_slabs(walk);
     const float padding = walk->padding;
     const Vecs low = vecs_splat((Vec){node->planes[0][0][slot] - padding, node->planes[1][0][slot] - padding, node->planes[2][0][slot] - padding});
     const Vecs high = vecs_splat((Vec){node->planes[0][1][slot] + padding, node->planes[1][1][slot] + padding, node->planes[2][1][slot] + padding});
-    uint32_t entered = 0, ray_count = 0;
+    VectorSet entered = 0;
+ uint32_t ray_count = 0;
     FOR_EACH_BIT(vector, vectors) {
         const Vecs a = slab_distances(&walk->slabs[vector], low), b = slab_distances(&walk->slabs[vector], high);
         const Vecs near = vecs_least(a, b), far = vecs_most(a, b);
@@ -114,50 +128,39 @@ INLINE void find_entrants(Walk *walk, const BvhNode *node, uint32_t slot, uint32
         const Floats leave = least(least(far.x, far.y), least(far.z, walk->rays[vector].reach));
         const Mask lanes = at_most(enter, leave * BOX_STRETCH);
         entrants->lanes[vector] = (uint16_t)mask_bits(lanes);
-        entered |= (uint32_t)any(lanes) << vector;
+        entered |= vector_if(any(lanes), vector);
         ray_count += count_lanes(lanes);
     }
     entrants->vectors = entered;
     entrants->ray_count = ray_count;
 }
 
-INLINE void visit_leaf(Walk *walk, BvhChild leaf, uint32_t vectors, bool nearest) {
-    FOR_EACH_BIT(vector, vectors) {
-        meet_shapes(walk, leaf, vector, nearest);
-        if (!nearest) walk->live &= ~((uint32_t)!any(rays_live(&walk->rays[vector])) << vector);
+INLINE void visit_leaf(Walk *walk, BvhChild leaf, const Entrants *entrants, bool nearest) {
+ FOR_EACH_BIT(vector, entrants->vectors) {
+ meet_shapes(walk, leaf, vector, entrants->lanes[vector], nearest);
+        if (!nearest) walk->live &= ~vector_if(!any(rays_live(&walk->rays[vector])), vector);
     }
 }
 
-#define PF 1
-INLINE void prefetch(const World *world, BvhChild child) {
-    const char *bytes = (const char *)&world->bvh.nodes[bvh_child_index(child)];
-    if (bvh_child_count(child)) {
-        const ShapeId id = world->leaves[bvh_child_index(child)];
-        if (shape_kind(id) != SHAPE_TRIANGLE) return;
-        bytes = (const char *)&world->triangles[shape_index(id)];
-    }
-#pragma GCC unroll 8
-    for (size_t i = 0; i < sizeof(BvhNode); i += 64) __builtin_prefetch(bytes + i);
-}
+static void walk_for_nearest(Walk *walk, const BvhNode *node, VectorSet vectors);
+static void walk_for_any(Walk *walk, const BvhNode *node, VectorSet vectors);
 
-static void walk_for_nearest(Walk *walk, const BvhNode *node, uint32_t vectors);
-static void walk_for_any(Walk *walk, const BvhNode *node, uint32_t vectors);
-
-INLINE void walk_together(Walk *walk, const BvhNode *node, uint32_t vectors, bool nearest) {
+INLINE void walk_together(Walk *walk, const BvhNode *node, VectorSet vectors, bool nearest) {
     float entries[BVH_WIDTH];
     uint8_t order[BVH_WIDTH];
     const uint32_t count = beam_order(entries, beam_cull(&walk->beam, node, RAY_ENDLESS, entries), order);
-    if (PF) for (uint32_t i = 0; i < count; i++) prefetch(walk->world, node->children[order[i]]);
+    for (uint32_t i = 0; i < count; i++) prefetch(walk->world, node->children[order[i]]);
     for (uint32_t i = 0; i < count && (vectors &= walk->live); i++) {
         const BvhChild child = node->children[order[i]];
         Entrants entrants;
         entrants.vectors = vectors;
+ memset(entrants.lanes, 0xff, sizeof entrants.lanes);
         // One shape is as quick to test as its box.
-        if (bvh_child_count(child) != 1) find_entrants(walk, node, order[i], vectors, &entrants);
+        if (bvh_child_count(child) != 1 || walk->world->scene->quadrics.count) find_entrants(walk, node, order[i], vectors, &entrants);
         if (!entrants.vectors) continue;
         if (bvh_child_count(child)) {
-            visit_leaf(walk, child, entrants.vectors, nearest);
-        } else if (entrants.ray_count >= FEWEST_TOGETHER * (uint32_t)__builtin_popcount(entrants.vectors)) {
+            visit_leaf(walk, child, &entrants, nearest);
+        } else if (entrants.ray_count >= FEWEST_TOGETHER * (uint32_t)__builtin_popcountll(entrants.vectors)) {
             (nearest ? walk_for_nearest : walk_for_any)(walk, &walk->world->bvh.nodes[bvh_child_index(child)], entrants.vectors);
         } else {
             FOR_EACH_BIT(vector, entrants.vectors)
@@ -166,11 +169,11 @@ INLINE void walk_together(Walk *walk, const BvhNode *node, uint32_t vectors, boo
     }
 }
 
-static void walk_for_nearest(Walk *walk, const BvhNode *node, uint32_t vectors) {
+static void walk_for_nearest(Walk *walk, const BvhNode *node, VectorSet vectors) {
     walk_together(walk, node, vectors, true);
 }
 
-static void walk_for_any(Walk *walk, const BvhNode *node, uint32_t vectors) {
+static void walk_for_any(Walk *walk, const BvhNode *node, VectorSet vectors) {
     walk_together(walk, node, vectors, false);
 }
 

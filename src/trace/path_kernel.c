@@ -18,7 +18,7 @@ typedef struct {
     int bounce; // 0 for eye rays
     Packet packet;
     Hits hits[PACKET_VECTORS];
-    uint32_t vectors; // those with a surface that scatters
+    VectorSet vectors; // those with a surface that scatters
     Surface surfaces[PACKET_VECTORS];
     Finish finishes[PACKET_VECTORS];
     Bsdf bsdfs[PACKET_VECTORS];
@@ -94,7 +94,7 @@ static void meet_surfaces(Paths *paths) {
         if (any(glows)) add_found(paths, vector, glows, finish->glow, emitters_density(world, rays, &paths->hits[vector], &finish->glow));
         add_light(paths, vector, is_unlit, surface->color);
         surface->lanes = but_not(surface->lanes, is_unlit);
-        paths->vectors |= (uint32_t)any(surface->lanes) << vector;
+        paths->vectors |= vector_if(any(surface->lanes), vector);
         paths->bsdfs[vector] = bsdf_of(surface, finish, rays->direction);
     }
 }

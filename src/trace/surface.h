@@ -65,7 +65,7 @@ INLINE Refraction surface_refract(const Finish *finish, Vecs normal, Mask from_i
 
 // Fills in a surface for each live vector, and returns the vectors in which any lane has one.
 #define surfaces_find KERNEL(surfaces_find)
-uint32_t surfaces_find(const World *world, const Packet *packet, const Hits hits[PACKET_VECTORS], Surface surfaces[PACKET_VECTORS]);
+VectorSet surfaces_find(const World *world, const Packet *packet, const Hits hits[PACKET_VECTORS], Surface surfaces[PACKET_VECTORS]);
 
 #define surface_uv KERNEL(surface_uv)
 Points surface_uv(const World *world, const Rays *rays, const Hits *hits, Mask lanes);

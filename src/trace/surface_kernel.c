@@ -96,14 +96,14 @@ static void add_details(const World *world, const Rays *rays, const Hits *hits, 
     surface->color = vecs_mul(surface->color, tint);
 }
 
-uint32_t surfaces_find(const World *world, const Packet *packet, const Hits hits[PACKET_VECTORS], Surface surfaces[PACKET_VECTORS]) {
-    uint32_t vectors = 0;
+VectorSet surfaces_find(const World *world, const Packet *packet, const Hits hits[PACKET_VECTORS], Surface surfaces[PACKET_VECTORS]) {
+    VectorSet vectors = 0;
     FOR_EACH_BIT(vector, packet->live) {
         const Rays *rays = &packet->rays[vector];
         Surface *surface = &surfaces[vector];
         surface->lanes = hits_surface(&hits[vector]);
         if (!any(surface->lanes)) continue;
-        vectors |= 1U << vector;
+        vectors |= vector_if(true, vector);
         place_surface(rays, &hits[vector], surface);
         paint_surface(world, rays, &hits[vector], surface);
         if (world->scene->details.count) add_details(world, rays, &hits[vector], surface);

@@ -6,31 +6,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    PASS_SAMPLES = 4,
-    MOST_TASK_PACKETS = 8, // long enough to hide the pool's counter, short enough to stop soon
-    TASKS_PER_THREAD = 16  // or more, so that the threads end together
-};
+enum { PASS_SAMPLES = 4 };
 
 typedef struct {
     _Alignas(128) TraceCounts counts; // on a cache line of its own
 } Tally;
 
 struct Tracer {
-    TileTrace *trace_tile;
+    TileTrace *kernel;
     Pool *pool;
     Job job;
     Film *film;
     Film blocks; // the job's film when a block is more than one dot
-    uint32_t tiles_across, tile_count, task_tiles, task_count;
+    uint32_t tiles_across, tile_count;
     int samples_done; // before the pass in hand
-    uint32_t next_task;
+    uint32_t next_tile;
     Tally tallies[];
 };
 
 Tracer *tracer_create(Isa isa, Pool *pool) {
     Tracer *tracer = aligned_alloc(_Alignof(Tracer), sizeof *tracer + (size_t)pool_size(pool) * sizeof(Tally));
-    if (tracer) *tracer = (Tracer){.trace_tile = KERNEL_FOR(isa, tile_trace), .pool = pool};
+    if (tracer) *tracer = (Tracer){.kernel = KERNEL_FOR(isa, tile_trace), .pool = pool};
     return tracer;
 }
 
@@ -54,15 +50,10 @@ bool tracer_start(Tracer *tracer, const World *world, const Stage *stage, const 
     tracer->film = film;
     tracer->job.film = block > 1 ? &tracer->blocks : film;
     tracer->samples_done = 0;
-    tracer->next_task = 0;
+    tracer->next_tile = 0;
 
-    const int across = divide_up(width, TILE_WIDTH), tiles = across * divide_up(height, TILE_HEIGHT);
-    const int even_share = tiles / (TASKS_PER_THREAD * pool_size(tracer->pool));
-    const int task_tiles = int_max(int_min(even_share, MOST_TASK_PACKETS / pass_samples(tracer)), 1);
-    tracer->tiles_across = (uint32_t)across;
-    tracer->tile_count = (uint32_t)tiles;
-    tracer->task_tiles = (uint32_t)task_tiles;
-    tracer->task_count = (uint32_t)divide_up(tiles, task_tiles);
+    tracer->tiles_across = (uint32_t)divide_up(width, TILE_WIDTH);
+    tracer->tile_count = tracer->tiles_across * (uint32_t)divide_up(height, TILE_HEIGHT);
     for (int i = 0; i < pool_size(tracer->pool); i++) tracer->tallies[i].counts = (TraceCounts){0};
     return true;
 }
@@ -85,31 +76,28 @@ static void spread_plane(const Tracer *tracer, const float *from, float *to, int
     }
 }
 
-static void trace_task(void *context, uint32_t task, int worker) {
+static void trace_tile(void *context, uint32_t tile, int worker) {
     Tracer *tracer = context;
-    const uint32_t first = task * tracer->task_tiles;
-    for (uint32_t tile = first; tile < first + tracer->task_tiles && tile < tracer->tile_count; tile++) {
-        const int x = (int)(tile % tracer->tiles_across) * TILE_WIDTH, y = (int)(tile / tracer->tiles_across) * TILE_HEIGHT;
-        tracer->trace_tile(&tracer->job, x, y, tracer->samples_done, pass_samples(tracer), &tracer->tallies[worker].counts);
-        if (tracer->job.film == tracer->film) continue;
-        for (int i = 0; i < 3; i++) spread_plane(tracer, tracer->blocks.channels[i], tracer->film->channels[i], x, y);
-        if (tracer->film->cover) spread_plane(tracer, tracer->blocks.cover, tracer->film->cover, x, y);
-    }
+    const int x = (int)(tile % tracer->tiles_across) * TILE_WIDTH, y = (int)(tile / tracer->tiles_across) * TILE_HEIGHT;
+    tracer->kernel(&tracer->job, x, y, tracer->samples_done, pass_samples(tracer), &tracer->tallies[worker].counts);
+    if (tracer->job.film == tracer->film) return;
+    for (int i = 0; i < 3; i++) spread_plane(tracer, tracer->blocks.channels[i], tracer->film->channels[i], x, y);
+    if (tracer->film->cover) spread_plane(tracer, tracer->blocks.cover, tracer->film->cover, x, y);
 }
 
 bool tracer_advance(Tracer *tracer, double deadline) {
     while (pass_samples(tracer) > 0) {
-        tracer->next_task = pool_run_until(tracer->pool, tracer->next_task, tracer->task_count, deadline, trace_task, tracer);
-        if (tracer->next_task < tracer->task_count) return false;
+        tracer->next_tile = pool_run_until(tracer->pool, tracer->next_tile, tracer->tile_count, deadline, trace_tile, tracer);
+        if (tracer->next_tile < tracer->tile_count) return false;
         tracer->samples_done += pass_samples(tracer);
-        tracer->next_task = 0;
+        tracer->next_tile = 0;
         if (clock_seconds() > deadline) break;
     }
     return pass_samples(tracer) == 0;
 }
 
 double tracer_progress(const Tracer *tracer) {
-    const double pass_share = (double)tracer->next_task / tracer->task_count;
+    const double pass_share = (double)tracer->next_tile / tracer->tile_count;
     return (tracer->samples_done + pass_share * pass_samples(tracer)) / tracer->job.settings.samples;
 }
 
