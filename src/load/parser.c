@@ -159,6 +159,10 @@ bool read_factors(Parser *parser, void *field) {
            parser_fail(parser, "cannot be 0");
 }
 
+Names parser_color_names(void) {
+    return NAMES(COLORS);
+}
+
 bool parser_sees_color(const Parser *parser) {
     Scanner ahead = parser->scanner;
     Srgb hex;

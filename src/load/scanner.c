@@ -191,6 +191,20 @@ Place scanner_place(const Scanner *scanner, const char *at) {
     return place;
 }
 
+// Whether a number stands at `at`, on a line that has the likes of `0,5` between blanks.
+static bool suspects_decimal_comma(const Scanner *scanner, const char *at) {
+    double number;
+    if (!parse_number(at, &number)) return false;
+    while (at > scanner->start && !is_line_end(at[-1])) at--;
+    for (const char *end = line_end(at); at < end; at += 1 + strcspn(at, " \t\r\n")) {
+        const char *comma = at + strspn(at, "-0123456789");
+        if (comma == at || *comma != ',' || !is_digit(comma[1])) continue;
+        const char next = comma[1 + strspn(comma + 1, "0123456789")];
+        if (next != ',' && next != '.') return true;
+    }
+    return false;
+}
+
 void scanner_report(const Scanner *scanner, const char *at, const char *format, ...) {
     char what[ERROR_TEXT_SIZE];
     va_list arguments;
@@ -198,28 +212,17 @@ void scanner_report(const Scanner *scanner, const char *at, const char *format, 
     vsnprintf(what, sizeof what, format, arguments);
     va_end(arguments);
     const Place place = scanner_place(scanner, at);
-    error_format(scanner->error, &place, "%s", what);
-}
-
-// Whether the word is a number that touches a comma between digits, as in `0,5`, or follows one
-// on its line. Too many numbers are then best explained by decimal commas.
-static bool follows_decimal_comma(const Scanner *scanner, Word word) {
-    double number;
-    if (!word_to_number(word, &number)) return false;
-    for (const char *c = word.start + word.length; c > scanner->start && !is_line_end(c[-1]); c--)
-        if (*c == ',' && is_digit(c[-1]) && is_digit(c[1])) return true;
-    return false;
+    const char *hint = "; a comma parts numbers, so write 0.5, not 0,5";
+    error_format(scanner->error, &place, "%s%s", what,
+                 suspects_decimal_comma(scanner, at) ? hint : "");
 }
 
 void scanner_report_unknown(const Scanner *scanner, Word word, const char *noun, Names names) {
     double number;
     const char *nearest = names_nearest(names, word.start, word.length);
-    if (follows_decimal_comma(scanner, word))
-        scanner_report(scanner, word.start,
-                       "too many numbers: a comma parts numbers, so write 0.5, not 0,5");
-    else if (word_to_number(word, &number))
-        scanner_report(scanner, word.start, "expected a %s, not the number %.*s", noun,
-                       WORD_TEXT(word));
+    if (word_to_number(word, &number))
+        scanner_report(scanner, word.start, "found the number %.*s, where the next %s should be",
+                       WORD_TEXT(word), noun);
     else if (nearest)
         scanner_report(scanner, word.start, "unknown %s '%.*s'; did you mean '%s'?", noun,
                        WORD_TEXT(word), nearest);

@@ -34,7 +34,7 @@ static void append_line(Buffer *mended, Scanner scanner, Word line, const double
         buffer_printf(mended, "illum %.0f", numbers[0]);
         line.length = 0;
     }
-    const bool goes_on = line.length > 0 && end[-1] == '\\' && *line.start != '#';
+    const bool goes_on = line.length > 0 && end[-1] == '\\';
     buffer_append(mended, line.start, line.length - goes_on);
     buffer_append_text(mended, goes_on ? " " : "\n");
 }
@@ -48,7 +48,7 @@ void wavefront_mend(Buffer *text, double shift[3]) {
     Buffer mended = {0};
     buffer_reserve(&mended, text->size + 1);
     for (Word line; scanner_line(&scanner, &line);)
-        append_line(&mended, scanner, line, is_far ? first : NULL);
+        if (*line.start != '#') append_line(&mended, scanner, line, is_far ? first : NULL);
     if (mended.failed) {
         buffer_free(&mended);
         return;

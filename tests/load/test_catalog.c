@@ -3,7 +3,8 @@
 #include "support/test.h"
 
 static void assert_shown(const char *command, const char *part) {
-    assert_contains(shell_ok("export XDG_DATA_HOME=$PWD/data HOME=$PWD/home; %s", command)->out, part);
+    assert_contains(shell_ok("export XDG_DATA_HOME=$PWD/data HOME=$PWD/home; %s", command)->out,
+                    part);
 }
 
 static void assert_fails(const char *input, const char *message) {

@@ -7,7 +7,9 @@ static const Material *material_of(const Scene *scene, size_t sphere) {
 static float enclosed_volume(const Scene *scene) {
     float volume = 0;
     for (size_t i = 0; i < scene->triangles.count; i++)
-        volume += vec_dot(scene->triangles.items[i].corners[0], triangle_cross(&scene->triangles.items[i])) / 6;
+        volume += vec_dot(scene->triangles.items[i].corners[0],
+                          triangle_cross(&scene->triangles.items[i])) /
+                  6;
     return volume;
 }
 
@@ -30,9 +32,10 @@ TEST(case_commas_and_other_spellings_change_nothing) {
 }
 
 TEST(the_stage_is_read) {
-    Scene scene = parse("camera { from 1 2 3  at 0 1 0  ortho 4 } camera { far 9  aperture 0.1  focus 2 }"
-                        "ambient add 0.6  shade path  light { toward 0 0 5  color red  strength 2 }"
-                        "light { head } group { at 0 1 0  scale 2  light { at 1 0 0  radius 0.3 } }");
+    Scene scene =
+        parse("camera { from 1 2 3  at 0 1 0  ortho 4 } camera { far 9  aperture 0.1  focus 2 }"
+              "ambient add 0.6  shade path  light { toward 0 0 5  color red  strength 2 }"
+              "light { head } group { at 0 1 0  scale 2  light { at 1 0 0  radius 0.3 } }");
     const Stage stage = resolve(&scene, (Overrides){0}, 1);
     assert_vec_near(stage.camera.from, 1, 2, 3, 0);
     assert_vec_near(((Vec){stage.camera.ortho, stage.camera.far, stage.camera.focus}), 4, 9, 2, 0);
@@ -45,9 +48,10 @@ TEST(the_stage_is_read) {
 }
 
 TEST(a_shapes_own_keys_win_over_its_material_and_that_over_its_group) {
-    Scene scene = parse("material Gold { color yellow  shine 9 }"
-                        "group { reflect 0.5  shine 3  checker"
-                        "  sphere { color red  material gold }  sphere { material gold }  sphere {} }");
+    Scene scene =
+        parse("material Gold { color yellow  shine 9 }"
+              "group { reflect 0.5  shine 3  checker"
+              "  sphere { color red  material gold }  sphere { material gold }  sphere {} }");
     assert_color(material_of(&scene, 0)->texture.colors[0], 1, 0, 0);
     assert_color(material_of(&scene, 1)->texture.colors[0], 1, 1, 0);
     assert_int_equal(material_of(&scene, 1)->texture.kind, TEXTURE_SOLID);
@@ -66,7 +70,8 @@ TEST(shapes_that_look_alike_share_a_material) {
 }
 
 TEST(a_group_scales_then_rotates_then_moves_whatever_the_order) {
-    Scene scene = parse("group { translate 0 0 5  group { sphere { at 1 0 0 }  rotate z 90  scale 2 } }");
+    Scene scene =
+        parse("group { translate 0 0 5  group { sphere { at 1 0 0 }  rotate z 90  scale 2 } }");
     assert_vec_near(scene.spheres.items[0].center, 0, 2, 5, 0);
     assert_near(scene.spheres.items[0].radius, 2, 1e-6);
     scene_free(&scene);
@@ -84,12 +89,14 @@ TEST(a_sphere_becomes_a_quadric_only_when_it_must) {
     const Quadric *quadrics = scene.quadrics.items;
     assert_vec_near(quadric_bounds(&quadrics[0]).high, 1, 2, 3, 0);
     assert_vec_near(quadrics[1].axes[2], 1, 0, 0, 0);
-    assert_vec_near(((Vec){quadrics[2].low, quadrics[2].longitude, quadrics[2].sweep}), -0.5F, -90, 90, 1e-5F);
+    assert_vec_near(((Vec){quadrics[2].low, quadrics[2].longitude, quadrics[2].sweep}), -0.5F, -90,
+                    90, 1e-5F);
     scene_free(&scene);
 }
 
 TEST(a_box_is_closed_and_wound_outward_also_in_a_mirror) {
-    static const char *const texts[] = {"box { size 1 2 3 }", "box { from 4 1 1  to 1 2 3  rotate 5 6 7 }",
+    static const char *const texts[] = {"box { size 1 2 3 }",
+                                        "box { from 4 1 1  to 1 2 3  rotate 5 6 7 }",
                                         "group { scale -1 2 3  box { at 1 1 1 } }"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         Scene scene = parse(texts[i]);
@@ -99,7 +106,8 @@ TEST(a_box_is_closed_and_wound_outward_also_in_a_mirror) {
 }
 
 TEST(a_cylinder_has_two_caps_a_cone_one_and_an_open_one_none) {
-    Scene scene = parse("cylinder { from 0 0 0  to 4 0 0  radius 2 } cone {} cone { radius 2 1  open }");
+    Scene scene =
+        parse("cylinder { from 0 0 0  to 4 0 0  radius 2 } cone {} cone { radius 2 1  open }");
     assert_int_equal(scene.quadrics.count, 6);
     assert_vec_near(quadric_bounds(&scene.quadrics.items[2]).low, 4, -2, -2, 1e-6F);
     assert_vec_near(quadric_bounds(&scene.quadrics.items[4]).high, 1, -1, 1, 1e-6F);
@@ -126,7 +134,8 @@ TEST(a_checker_has_square_squares_on_flat_faces) {
         const TriangleDetail *detail = &scene.details.items[triangle->detail];
         const float *scale = scene.materials.items[triangle->material].texture.scale;
         for (int a = 0, b = 2; a < 3; b = a++)
-            assert_near(hypotf((detail->uv[a][0] - detail->uv[b][0]) * scale[0], (detail->uv[a][1] - detail->uv[b][1]) * scale[1]),
+            assert_near(hypotf((detail->uv[a][0] - detail->uv[b][0]) * scale[0],
+                               (detail->uv[a][1] - detail->uv[b][1]) * scale[1]),
                         2 * vec_length(vec_sub(triangle->corners[a], triangle->corners[b])), 1e-4);
     }
     scene_free(&scene);
@@ -159,10 +168,26 @@ TEST(a_pattern_and_a_sky_become_pictures) {
     assert_memory_equal(pattern->light + 12, ((float[]){0, 0, 1, 1, 0, 0}), 6 * sizeof(float));
     const Picture *sky = &scene.pictures.items[scene.background.texture.picture];
     for (int eighth = 1; eighth < 8; eighth++)
-        assert_near(sky->light[3 * (sky->height * eighth / 8)], fmin(fmax(eighth / 4.0 - 0.5, 0), 1), 0.01);
+        assert_near(sky->light[3 * (sky->height * eighth / 8)],
+                    fmin(fmax(eighth / 4.0 - 0.5, 0), 1), 0.01);
     assert_false(scene.background.is_flat);
     assert_color(scene.background.texture.colors[0], 2, 2, 2);
     scene_free(&scene);
+}
+
+TEST(a_background_may_be_a_colour_or_any_one_texture_key) {
+    static const char *const texts[] = {"background #00f",
+                                        "background color blue",
+                                        "background colour 0 0 1",
+                                        "background checker blue",
+                                        "background gradient red blue",
+                                        "background { around  checker blue }"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        Scene scene = parse(texts[i]);
+        assert_color(scene.background.texture.colors[0], 0, 0, 1);
+        assert_int_equal(scene.background.is_flat, i == 3 || i == 4);
+        scene_free(&scene);
+    }
 }
 
 TEST(a_scatter_places_its_count_on_its_distribution) {
@@ -193,6 +218,7 @@ int main(void) {
         cmocka_unit_test(a_checker_goes_round_without_a_seam),
         cmocka_unit_test(a_planes_squares_grow_with_its_group),
         cmocka_unit_test(a_pattern_and_a_sky_become_pictures),
+        cmocka_unit_test(a_background_may_be_a_colour_or_any_one_texture_key),
         cmocka_unit_test(a_scatter_places_its_count_on_its_distribution),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,7 +2,8 @@
 
 TEST(a_slip_gets_its_place_and_the_nearest_name) {
     assert_refused("\n  shpere {}", "t:2:3: unknown keyword 'shpere'; did you mean 'sphere'?");
-    assert_refused("sphere {\r\n raduis 1 }", "t:2:2: unknown sphere key 'raduis'; did you mean 'radius'?");
+    assert_refused("sphere {\r\n raduis 1 }",
+                   "t:2:2: unknown sphere key 'raduis'; did you mean 'radius'?");
     assert_refused("box { reflct 1 }", "did you mean 'reflect'?");
     assert_refused("group { cilinder {} }", "did you mean 'cylinder'?");
     assert_refused("material gold {} box { material glod }", "did you mean 'gold'?");
@@ -16,11 +17,12 @@ TEST(a_slip_gets_its_place_and_the_nearest_name) {
 TEST(broken_grammar_is_explained) {
     assert_refused(" # nothing\n", "t: the scene is empty");
     assert_refused("box {}\nsphere { radius 1", "t:2:1: 'sphere' has no '}'");
-    assert_refused("sphere { radius 1\nlight {}", "t:2:1: 'light' is no sphere key; is a '}' missing");
+    assert_refused("sphere { radius 1\nlight {}",
+                   "t:2:1: 'light' is no sphere key; is a '}' missing");
     assert_refused("sphere radius 1", "expected '{' after 'sphere'");
     assert_refused("sphere {}}", "t:1:10: expected a keyword, not '}'");
     assert_refused("sphere { at 1 2 }", "t:1:17: 'at' needs a number here, not '}'");
-    assert_refused("sphere { at 1 2 3 4 }", "not the number 4");
+    assert_refused("sphere { at 1 2 3 4 }", "found the number 4, where the next sphere key");
     assert_refused("sphere { radius 1,5 }", "write 0.5, not 0,5");
     assert_refused("sphere { radius 0,5 }", "write 0.5, not 0,5");
     assert_refused("sphere { color #ff000 }", "t:1:16: 'color' needs a colour");

@@ -21,7 +21,8 @@ static bool try_to_load(const char *path, Scene *scene) {
 
 static Scene load(const char *name, const char *text) {
     Scene scene;
-    require(try_to_load(text ? scratch_write_text(name, text) : scratch_path(name), &scene), "%s", error.text);
+    require(try_to_load(text ? scratch_write_text(name, text) : scratch_path(name), &scene), "%s",
+            error.text);
     return scene;
 }
 
@@ -37,9 +38,12 @@ static const Material *first_material(const Scene *scene) {
 }
 
 TEST(a_plain_model_is_white_flat_and_where_the_file_has_it) {
-    Scene scene = load("plain.OBJ", "v 1 1 1\nv 3 1 1\nv 3 2 1\nv 2 1.5 1\nv 1 2 1\nv 9 9 9\nf 1 2 3 4 5\nf 1 1 2\n");
+    Scene scene =
+        load("plain.OBJ",
+             "v 1 1 1\nv 3 1 1\nv 3 2 1\nv 2 1.5 1\nv 1 2 1\nv 9 9 9\nf 1 2 3 4 5\nf 1 1 2\n");
     float area = 0;
-    for (size_t i = 0; i < scene.triangles.count; i++) area += vec_length(triangle_cross(&scene.triangles.items[i])) / 2;
+    for (size_t i = 0; i < scene.triangles.count; i++)
+        area += vec_length(triangle_cross(&scene.triangles.items[i])) / 2;
     assert_near(area, 1.5, 1e-6);
     assert_int_equal(scene.details.count, 0);
     assert_vec_near(triangles_bounds(&scene).high, 3, 2, 1, 1e-6F);
@@ -50,7 +54,8 @@ TEST(a_plain_model_is_white_flat_and_where_the_file_has_it) {
 
 TEST(obj_and_mtl_load_as_people_save_them) {
     scratch_write_text("saved.mtl", "\xef\xbb\xbfnewmtl m\r\nillum 0.0\r\n\tKd 1 \\\r\n0.5 0");
-    Scene scene = load("saved.obj", "\xef\xbb\xbfmtllib saved.mtl\r# C:\\\rv 0 0 0\r  v 2 \\ \r0 0\rv 0 1 0\rusemtl m\rf 1 2\\\r3");
+    Scene scene = load("saved.obj", "\xef\xbb\xbfmtllib saved.mtl\r# C:\\\rv 0 0 0\r  v 2 \\ \r0 "
+                                    "0\rv 0 1 0\rusemtl m\rf 1 2\\\r3");
     assert_int_equal(scene.triangles.count, 1);
     assert_vec_near(triangles_bounds(&scene).high, 2, 1, 0, 1e-6F);
     assert_color(first_material(&scene)->texture.colors[0], 1, 0.5F, 0);
@@ -75,7 +80,9 @@ TEST(a_texture_is_found_though_named_for_another_machine) {
     shell_ok("mkdir maps");
     scratch_write_text("maps/two dots.ppm", PICTURE);
     scratch_write_text("mapped.mtl", "newmtl m\nKd 0 0 0\nmap_Kd C:\\Art\\Maps\\Two Dots.PPM\n");
-    Scene scene = load("mapped.obj", "mtllib mapped.mtl\nusemtl m\nv 0 0 0\nv 2 0 0\nv 0 1 0\nvt 0.25 0.75\nf 1/1 2/1 3/1\n");
+    Scene scene = load(
+        "mapped.obj",
+        "mtllib mapped.mtl\nusemtl m\nv 0 0 0\nv 2 0 0\nv 0 1 0\nvt 0.25 0.75\nf 1/1 2/1 3/1\n");
     assert_int_equal(first_material(&scene)->texture.kind, TEXTURE_PICTURE);
     assert_color(first_material(&scene)->texture.colors[0], 1, 1, 1);
     assert_memory_equal(scene.pictures.items[0].bytes + 4, "\x01\x01\xff", 3);
@@ -94,7 +101,8 @@ TEST(black_and_clear_materials_still_show) {
 
 TEST(a_model_far_away_or_of_extreme_size_keeps_its_shape) {
     static const char *const texts[] = {
-        "v 500000000.01 4000000 7\nv 500000000.03 4000000 7\nv 500000000.01 4000000.01 7\nf 1 2 3\n",
+        "v 500000000.01 4000000 7\nv 500000000.03 4000000 7\nv 500000000.01 4000000.01 7\nf 1 2 "
+        "3\n",
         "v 0 0 0\nv 2e30 0 0\nv 0 1e30 0\nf 1 2 3\n",
         "v 0 0 0\nv 2e-25 0 0\nv 0 1e-25 0\nf 1 2 3\n",
     };
@@ -129,14 +137,18 @@ TEST(gltf_nodes_and_embedded_textures_are_followed) {
     scratch_write("nodes.bin", numbers, sizeof numbers);
     scratch_write_text("dots.ppm", PICTURE);
     Buffer text = {0};
-    buffer_printf(&text,
+    buffer_printf(
+        &text,
         "{\"asset\":{\"version\":\"2.0\"},\"scene\":0,\"scenes\":[{\"nodes\":[0]}],"
-        "\"nodes\":[{\"translation\":[3,0,0],\"mesh\":0,\"children\":[1]},{\"scale\":[-2,5,1],\"mesh\":0}],"
-        "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0,\"TEXCOORD_0\":1},\"material\":0}]}],"
+        "\"nodes\":[{\"translation\":[3,0,0],\"mesh\":0,\"children\":[1]},{\"scale\":[-2,5,1],"
+        "\"mesh\":0}],"
+        "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0,\"TEXCOORD_0\":1},"
+        "\"material\":0}]}],"
         "\"materials\":[{\"pbrMetallicRoughness\":{\"baseColorTexture\":{\"index\":0}}}],"
         "\"textures\":[{\"source\":0}],\"images\":[{\"uri\":\"data:image/png;base64,%s\"}],"
         "\"accessors\":[{\"bufferView\":0,\"componentType\":5126,\"count\":3,\"type\":\"VEC3\"},"
-        "{\"bufferView\":0,\"byteOffset\":36,\"componentType\":5126,\"count\":3,\"type\":\"VEC2\"}],"
+        "{\"bufferView\":0,\"byteOffset\":36,\"componentType\":5126,\"count\":3,\"type\":\"VEC2\"}]"
+        ","
         "\"bufferViews\":[{\"buffer\":0,\"byteLength\":60}],"
         "\"buffers\":[{\"uri\":\"nodes.bin\",\"byteLength\":60}]}",
         shell_ok("base64 -w0 dots.ppm")->out);
@@ -150,13 +162,16 @@ TEST(gltf_nodes_and_embedded_textures_are_followed) {
     buffer_free(&text);
 }
 
-#define PLY_POINTS(faces)                                                                        \
-    "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n" \
-    "property uchar red\nproperty uchar green\nproperty uchar blue\n" faces                      \
+#define PLY_POINTS(faces)                                                                          \
+    "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float " \
+    "z\n"                                                                                          \
+    "property uchar red\nproperty uchar green\nproperty uchar blue\n" faces                        \
     "end_header\n0 0 0 255 128 0\n1 0 0 0 255 0\n0 1 0 0 0 255\n"
 
 TEST(ply_has_corner_colours_and_without_faces_is_dots) {
-    Scene scene = load("mesh.ply", PLY_POINTS("element face 1\nproperty list uchar int vertex_indices\n") "3 0 1 2\n");
+    Scene scene =
+        load("mesh.ply",
+             PLY_POINTS("element face 1\nproperty list uchar int vertex_indices\n") "3 0 1 2\n");
     assert_color(scene.details.items[0].colors[0], 1, 0.2159F, 0);
     scene_free(&scene);
     scene = load("cloud.ply", PLY_POINTS(""));
@@ -169,8 +184,9 @@ TEST(a_scene_places_and_repaints_a_model_from_its_own_folder) {
     shell_ok("mkdir set");
     scratch_write_text("set/a b.obj", TRIANGLE_OBJ);
     scratch_write_text("set/dots.ppm", PICTURE);
-    Scene scene = load("set/set.scene", "model { file \"a b.obj\"  size 4  at 0 0 5  color red }\n"
-                                        "model \"a b.obj\" { rotate z 90  map dots.ppm } box { map dots.ppm }");
+    Scene scene = load("set/set.scene",
+                       "model { file \"a b.obj\"  size 4  at 0 0 5  color red }\n"
+                       "model \"a b.obj\" { rotate z 90  map dots.ppm } box { map dots.ppm }");
     assert_vec_near(triangle_bounds(&scene.triangles.items[0]).low, -2, -1, 5, 1e-6F);
     assert_vec_near(triangle_bounds(&scene.triangles.items[1]).high, 0, 2, 0, 1e-6F);
     assert_color(first_material(&scene)->texture.colors[0], 1, 0, 0);
@@ -183,13 +199,15 @@ TEST(the_shown_scene_draws_the_same_picture_from_anywhere) {
     write_binary_stl("shown.stl");
     scratch_write_text("shown.obj", "v 9000 0 0\nv 9002 0 0\nv 9000 1 0\nf 1 2 3\n");
     scratch_write_text("shown.nff", "s 0 0 0 1\n");
-    shell_ok("mkdir elsewhere; for file in shown.*; do n88ray --show-scene $file >elsewhere/a.scene && "
-             "cmp <(n88ray $file) <(n88ray elsewhere/a.scene) || exit 1; done");
+    shell_ok(
+        "mkdir elsewhere; for file in shown.*; do n88ray --show-scene $file >elsewhere/a.scene && "
+        "cmp <(n88ray $file) <(n88ray elsewhere/a.scene) || exit 1; done");
 }
 
 TEST(bad_models_get_an_error_that_names_them) {
     assert_file_refused("empty.glb", "", "empty.glb: the file is empty");
-    assert_file_refused("words.glb", "no model at all, only some words", "words.glb: Assimp cannot read it");
+    assert_file_refused("words.glb", "no model at all, only some words",
+                        "words.glb: Assimp cannot read it");
     assert_file_refused("thin.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n", "nothing to draw");
     assert_file_refused("greedy.off", "OFF\n2000000000 1 0\n0 0 0\n", "greedy.off: ");
     assert_file_refused("lost.scene", "\nmodel none.obj", "lost.scene:2:1: ");

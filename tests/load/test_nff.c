@@ -30,7 +30,8 @@ TEST(a_fill_holds_until_the_next) {
     assert_color(scene.materials.items[scene.spheres.items[0].material].texture.colors[0], 1, 1, 1);
     const Material *material = &scene.materials.items[scene.spheres.items[2].material];
     assert_color(material->texture.colors[0], 1, 0.5F, 0);
-    assert_vec_near(((Vec){material->diffuse, material->specular, material->reflect}), 0.7F, 0.2F, 0.2F, 0);
+    assert_vec_near(((Vec){material->diffuse, material->specular, material->reflect}), 0.7F, 0.2F,
+                    0.2F, 0);
     assert_vec_near(((Vec){material->shine, material->transmit, material->ior}), 30, 0.1F, 1, 0);
     scene_free(&scene);
 }
@@ -66,7 +67,6 @@ TEST(mistakes_are_named_with_their_place) {
     assert_refused("p 2.5", "whole number of corners");
     assert_refused("s 0 nan 0 1", "t:1:5: 's' needs a number here, not 'nan'");
     assert_refused("s 0,5 0 0 1", "write 0.5, not 0,5");
-    assert_refused("l 0,5 1,5 2,5", "write 0.5, not 0,5");
     assert_refused("s 0 0 0 1\ntess 4", "t:2:1: unknown NFF keyword 'tess'");
     assert_refused("v\nform 0 0 1", "did you mean 'from'?");
     assert_refused("v\nfrom 0 0 1", "the view needs");

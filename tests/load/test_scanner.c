@@ -14,8 +14,16 @@ static Scanner scan(const char *text) {
 
 TEST(numbers_agree_with_strtod) {
     uint64_t seed = 1;
-    static const char *const fixed[] = {".5", "+1.", "25e-2", "-0", "1E+3", "007", "1e-400", "0e999",
-                                        "0.000000000000000000000000123", "123456789012345678901234567890"};
+    static const char *const fixed[] = {".5",
+                                        "+1.",
+                                        "25e-2",
+                                        "-0",
+                                        "1E+3",
+                                        "007",
+                                        "1e-400",
+                                        "0e999",
+                                        "0.000000000000000000000000123",
+                                        "123456789012345678901234567890"};
     for (size_t i = 0; i < 20000; i++) {
         char text[64];
         const double number = (test_random(&seed) - 0.5) * pow(10, 30 * test_random(&seed) - 15);
@@ -28,7 +36,8 @@ TEST(numbers_agree_with_strtod) {
 }
 
 TEST(what_only_looks_like_a_number_is_none) {
-    static const char *const words[] = {"nan", "inf", "0x10", "1e", "1.2.3", ".", "-", "1f", "--1", "e5"};
+    static const char *const words[] = {"nan", "inf", "0x10", "1e",  "1.2.3",
+                                        ".",   "-",   "1f",   "--1", "e5"};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         const Scanner scanner = scan(words[i]);
         assert_false(scanner_sees_number(&scanner));
@@ -36,9 +45,11 @@ TEST(what_only_looks_like_a_number_is_none) {
 }
 
 TEST(words_part_at_blanks_commas_braces_and_comments) {
-    Scanner scanner = scan("\xef\xbb\xbf" "a{b,\tc#d }\r\"e, #f\"\xc2\xa0g}\x1a");
+    Scanner scanner = scan("\xef\xbb\xbf"
+                           "a{b,\tc#d }\r\"e, #f\"\xc2\xa0g}\x1a");
     static const char *const words[] = {"A", "{", "b", "c", "\"e, #f\"", "g", "}", ""};
-    for (size_t i = 0; i < COUNT_OF(words); i++) assert_true(word_is(scanner_word(&scanner), words[i]));
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        assert_true(word_is(scanner_word(&scanner), words[i]));
 }
 
 TEST(every_line_end_counts_once_and_columns_count_characters) {
@@ -49,7 +60,8 @@ TEST(every_line_end_counts_once_and_columns_count_characters) {
     assert_int_equal(place.column, 3);
     static const char *const lines[] = {"a", "b", "", "c", "\xc3\xa9\tx"};
     Word line;
-    for (size_t i = 0; i < COUNT_OF(lines); i++) assert_true(scanner_line(&scanner, &line) && word_is(line, lines[i]));
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        assert_true(scanner_line(&scanner, &line) && word_is(line, lines[i]));
     assert_false(scanner_line(&scanner, &line));
 }
 

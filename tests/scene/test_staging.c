@@ -8,7 +8,8 @@ static float reach_of_shapes(const Scene *scene, const Camera *camera, float asp
     }
     for (size_t i = 0; i < scene->triangles.count; i++)
         for (int k = 0; k < 3; k++)
-            reach = fmaxf(reach, reach_in_picture(camera, aspect, scene->triangles.items[i].corners[k], 0));
+            reach = fmaxf(
+                reach, reach_in_picture(camera, aspect, scene->triangles.items[i].corners[k], 0));
     return reach;
 }
 
@@ -34,15 +35,18 @@ TEST(a_scene_without_a_camera_fills_the_picture_and_never_leaves_it) {
         "scatter { distribution cosine 3  normal 1 1 0 }",
     };
     static const float aspects[] = {0.2F, 1, 1.67F, 6};
-    static const Overrides ups[] = {{0}, {.has_up = true, .up = {0, 0, 1}}, {.has_up = true, .up = {-2, 0, 0}}};
+    static const Overrides ups[] = {
+        {0}, {.has_up = true, .up = {0, 0, 1}}, {.has_up = true, .up = {-2, 0, 0}}};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         Scene scene = parse(texts[i]);
         for (size_t a = 0; a < COUNT_OF(aspects); a++) {
             for (size_t u = 0; u < COUNT_OF(ups); u++) {
                 const float reach = reach_in_a_turn(&scene, ups[u], aspects[a]);
-                require(reach > 0.85F && reach < 0.96F, "%s reaches %g at aspect %g", texts[i], reach, aspects[a]);
+                require(reach > 0.85F && reach < 0.96F, "%s reaches %g at aspect %g", texts[i],
+                        reach, aspects[a]);
             }
-            assert_true(reach_in_a_turn(&scene, (Overrides){.has_up = true, .up = {1, 2, 3}}, aspects[a]) < 1);
+            assert_true(reach_in_a_turn(&scene, (Overrides){.has_up = true, .up = {1, 2, 3}},
+                                        aspects[a]) < 1);
         }
         scene_free(&scene);
     }
@@ -70,7 +74,8 @@ TEST(each_override_changes_only_its_own_part) {
 
 TEST(a_new_fov_zooms_an_orthographic_view) {
     Scene scene = parse("camera { ortho 4  fov 90 } sphere {}");
-    assert_near(resolve(&scene, (Overrides){.has_fov = true, .fov = 60}, 1).camera.ortho, 4 / sqrt(3), 1e-5);
+    assert_near(resolve(&scene, (Overrides){.has_fov = true, .fov = 60}, 1).camera.ortho,
+                4 / sqrt(3), 1e-5);
     scene_free(&scene);
 }
 
@@ -86,7 +91,8 @@ TEST(looking_straight_down_works_unless_up_forbids_it) {
     assert_vec_near(resolve(&scene, (Overrides){0}, 1).camera.up, 0, 0, -1, 0);
     Stage stage;
     Error error;
-    assert_false(staging_resolve(&scene, &(Overrides){.has_up = true, .up = {0, 1, 0}}, 1, &stage, &error));
+    assert_false(
+        staging_resolve(&scene, &(Overrides){.has_up = true, .up = {0, 1, 0}}, 1, &stage, &error));
     assert_contains(error.text, "line of sight");
     assert_false(staging_resolve(&scene, &(Overrides){.has_from = true}, 1, &stage, &error));
     assert_contains(error.text, "looks at itself");
@@ -121,18 +127,22 @@ TEST(under_path_a_scene_that_lights_itself_gets_no_other_light) {
     static const struct {
         const char *text;
         int lights;
-    } cases[] = {{"sphere {}", 1}, {"sphere {} background 0 0 0.2", 1},
-                 {"sphere {} background white", 0}, {"sphere { glow red }", 0}};
+    } cases[] = {{"sphere {}", 1},
+                 {"sphere {} background 0 0 0.2", 1},
+                 {"sphere {} background white", 0},
+                 {"sphere { glow red }", 0}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Scene scene = parse(cases[i].text);
-        assert_int_equal(resolve(&scene, (Overrides){.is_path_traced = true}, 1).light_count, cases[i].lights);
+        assert_int_equal(resolve(&scene, (Overrides){.is_path_traced = true}, 1).light_count,
+                         cases[i].lights);
         assert_int_equal(resolve(&scene, (Overrides){0}, 1).light_count, 1);
         scene_free(&scene);
     }
 }
 
 TEST(a_turn_takes_the_lights_along_and_a_sway_leaves_them) {
-    Scene scene = parse("camera { from 1 0 5  at 1 0 0 } light { at 1 2 3 } light { toward 0 0 1 }");
+    Scene scene =
+        parse("camera { from 1 0 5  at 1 0 0 } light { at 1 2 3 } light { toward 0 0 1 }");
     Stage stage = resolve(&scene, (Overrides){.turn = 90}, 1);
     assert_vec_near(stage.camera.from, -4, 0, 0, 1e-5F);
     assert_vec_near(stage.lights[0].vector, -2, 2, 0, 1e-5F);

@@ -9,7 +9,8 @@ static double twice_area(Vec a, Vec b, Vec c) {
 // cover it exactly. The polygon is in the XY plane, and is also tried reversed and stood on edge.
 static void assert_covered(const Vec *corners, uint32_t count) {
     double whole = 0;
-    for (uint32_t i = 0; i < count; i++) whole += twice_area((Vec){0}, corners[i], corners[(i + 1) % count]);
+    for (uint32_t i = 0; i < count; i++)
+        whole += twice_area((Vec){0}, corners[i], corners[(i + 1) % count]);
     Vec *turned = calloc(count, sizeof *turned);
     require(turned, "out of memory");
     Triangulator triangulator = {0};
@@ -63,7 +64,8 @@ TEST(random_stars_are_covered) {
     Vec corners[200];
     for (uint32_t count = 4; count < COUNT_OF(corners); count += 3) {
         for (uint32_t i = 0; i < count; i++) {
-            const float angle = 2 * PI * (float)i / (float)count, radius = 0.05F + (float)test_random(&seed);
+            const float angle = 2 * PI * (float)i / (float)count,
+                        radius = 0.05F + (float)test_random(&seed);
             corners[i] = (Vec){radius * cosf(angle), radius * sinf(angle), 0};
         }
         assert_covered(corners, count);

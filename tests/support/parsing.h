@@ -5,7 +5,7 @@
 #include "scene/staging.h"
 #include "support/test.h"
 
-#define assert_vec_near(actual, X, Y, Z, tolerance)                                              \
+#define assert_vec_near(actual, X, Y, Z, tolerance)                                                \
     require(vec_length(vec_sub(actual, (Vec){X, Y, Z})) <= (tolerance), "%s is %g %g %g", #actual, \
             (double)(actual).x, (double)(actual).y, (double)(actual).z)
 
@@ -17,7 +17,8 @@ static inline Scene parse(const char *text) {
     Scene scene;
     Warnings warnings = {0};
     Error error;
-    require(scene_parse("t", NULL, text, strlen(text), &scene, &warnings, &error), "%s", error.text);
+    require(scene_parse("t", NULL, text, strlen(text), &scene, &warnings, &error), "%s",
+            error.text);
     return scene;
 }
 
@@ -25,7 +26,8 @@ static inline void assert_refused(const char *text, const char *message) {
     Scene scene;
     Warnings warnings = {0};
     Error error;
-    require(!scene_parse("t", NULL, text, strlen(text), &scene, &warnings, &error), "took %s", text);
+    require(!scene_parse("t", NULL, text, strlen(text), &scene, &warnings, &error), "took %s",
+            text);
     scene_free(&scene);
     assert_contains(error.text, message);
 }
