@@ -211,10 +211,9 @@ static bool read_backdrop(Parser *parser, Backdrop *backdrop) {
     if (parser_sees_color(parser)) return read_base_color(parser, &backdrop->paint);
     const Word next = parser_peek(parser);
     if (word_is(next, "{")) return parser_block(parser, keys);
-    if (next.length == 0 || word_find(next, parser->statements) >= 0) return true;
-    if (names_nearest(parser_color_names(), next.start, next.length))
-        return read_base_color(parser, &backdrop->paint); // for its error
-    return parser_key(parser, scanner_word(&parser->scanner), "background", keys);
+    if (parser_knows(keys, next) || names_nearest(keys[0].table, next.start, next.length))
+        return parser_key(parser, scanner_word(&parser->scanner), "background", keys);
+    return read_base_color(parser, &backdrop->paint); // for its error
 }
 
 bool read_background(Parser *parser, void *field) {

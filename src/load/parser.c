@@ -53,11 +53,20 @@ static bool refuse_key(Parser *parser, Word word, const char *noun, const Keys *
     return scanner_fail_unknown(scanner, word, noun, (Names){names, sizeof *names, count});
 }
 
-bool parser_key(Parser *parser, Word word, const char *noun, const Keys *keys) {
-    const Key *key = find_key(&keys, word);
+static const Key *find_any_spelling(const Keys **keys, Word word) {
+    const Key *key = find_key(keys, word);
     for (size_t i = 0; !key && i < COUNT_OF(SPELLINGS); i++)
         if (word_is(word, SPELLINGS[i].other))
-            key = find_key(&keys, (Word){SPELLINGS[i].name, strlen(SPELLINGS[i].name)});
+            key = find_key(keys, (Word){SPELLINGS[i].name, strlen(SPELLINGS[i].name)});
+    return key;
+}
+
+bool parser_knows(const Keys *keys, Word word) {
+    return find_any_spelling(&keys, word);
+}
+
+bool parser_key(Parser *parser, Word word, const char *noun, const Keys *keys) {
+    const Key *key = find_any_spelling(&keys, word);
     if (!key) return refuse_key(parser, word, noun, keys);
     if (keys->last) *keys->last = word;
     const Word owner = parser->key;
@@ -157,10 +166,6 @@ bool read_factors(Parser *parser, void *field) {
         return false;
     return (factors->x != 0 && factors->y != 0 && factors->z != 0) ||
            parser_fail(parser, "cannot be 0");
-}
-
-Names parser_color_names(void) {
-    return NAMES(COLORS);
 }
 
 bool parser_sees_color(const Parser *parser) {

@@ -59,7 +59,7 @@ bool parser_key(Parser *parser, Word word, const char *noun, const Keys *keys);
 
 Word parser_peek(const Parser *parser);
 bool parser_sees_color(const Parser *parser);
-Names parser_color_names(void);
+bool parser_knows(const Keys *keys, Word word);
 
 // Fail with the place of the parser's key: with "'KEY' WHAT", and with the builder's own error.
 #define parser_fail(parser, what)                                                                \
