@@ -18,14 +18,15 @@ PACKAGES_lint := clang-format clang-tidy
 PACKAGES_strict := clang
 PACKAGES_deb := dpkg-dev
 
-LIBRARIES := ncursesw libpng cgif stb
+LIBRARIES := ncursesw libpng cgif $(if $(STB),,stb)
 TEST_LIBRARIES := cmocka vterm
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wcast-qual -Wformat=2 -Wundef -Wvla -Wwrite-strings
 # No fused multiply-add but where the source asks for one: watertight edges depend on it.
 LANGUAGE = -std=c11 -D_GNU_SOURCE -pthread -ffp-contract=off -fno-math-errno -Isrc \
-	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(LIBRARIES)))
+	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(LIBRARIES))) \
+	$(STB:%=-isystem %)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
 LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -ldl -lm
@@ -39,7 +40,7 @@ FLAGS_avx512 := $(FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl
 KERNELS := $(wildcard src/*/*_kernel.c)
 SOURCES := $(filter-out $(KERNELS) src/cli/main.c,$(wildcard src/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(foreach isa,$(ISAS),$(KERNELS:%.c=$(BUILD)/%.$(isa).o)) \
-	$(BUILD)/embedded/scenes.o $(BUILD)/embedded/palettes.o
+	$(BUILD)/embedded/scenes.o $(BUILD)/embedded/palettes.o $(if $(STB),$(BUILD)/stb_image.o)
 SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
 CODE := $(shell find src tests -name '*.[ch]')
@@ -94,6 +95,11 @@ $(BUILD)/embedded/%.c: src/load/embed.sh
 
 $(BUILD)/embedded/%.o: $(BUILD)/embedded/%.c | $(AFTER_DEPS)
 	$(COMPILE) -o $@ $<
+
+# Where stb_image comes as a header alone, STB is its folder.
+$(BUILD)/stb_image.o:
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) $(CFLAGS) -DSTB_IMAGE_IMPLEMENTATION -c -o $@ -x c $(STB)/stb_image.h
 
 # Installing and packaging
 

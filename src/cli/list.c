@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-extern const Catalog palette_catalog;
-
 enum { SWATCH_COLUMNS = 4 };
 
 static void write_printable(const char *words, Buffer *text) {

@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 // Starts zeroed but for the request.
@@ -25,11 +26,6 @@ static Status open_inputs(Run *run, Warnings *warnings) {
     if (!palette_load(settings_palette_name(settings), &run->palette, &run->palette_path, warnings,
                       &run->error))
         return STATUS_FAILED;
-    if (settings->dither.map == MAP_CHANNELS && run->palette.count != PALETTE_MOST) {
-        (void)error_set(&run->error, "--map channels needs eight colours, and %s has %d",
-                        settings_palette_name(settings), run->palette.count);
-        return STATUS_BAD_USAGE;
-    }
     run->source = source_open(settings->input, run->pool, warnings, &run->error);
     if (!run->source) return STATUS_FAILED;
     if (!run->source->world) return STATUS_OK;
@@ -60,15 +56,20 @@ static OutputJob make_job(const Run *run) {
     return job;
 }
 
-static Status write_frames(Run *run, OutputReport *report) {
-    const char *inputs[] = {
-        strcmp(run->request->settings.input, "-") == 0 ? "-" : buffer_text(&run->source->path),
-        buffer_text(&run->palette_path)};
+static bool write_frames(Run *run, OutputReport *report) {
+    const Scene *scene = &run->source->scene;
+    const char **inputs = malloc((scene->files.count + 2) * sizeof *inputs);
+    if (!inputs) return error_out_of_memory(&run->error);
     OutputJob job = make_job(run);
     job.inputs = inputs;
-    job.input_count = COUNT_OF(inputs);
-    return output_run(&job, report, &run->error) ? STATUS_OK
-                                                 : report_error(STATUS_FAILED, &run->error);
+    const bool is_piped = strcmp(job.settings->input, "-") == 0;
+    inputs[job.input_count++] = is_piped ? "-" : buffer_text(&run->source->path);
+    inputs[job.input_count++] = buffer_text(&run->palette_path);
+    for (size_t i = 0; i < scene->files.count; i++)
+        inputs[job.input_count++] = scene->files.items[i];
+    const bool ok = output_run(&job, report, &run->error);
+    free(inputs);
+    return ok;
 }
 
 static Status time_frames(Run *run, OutputReport *report) {
@@ -114,7 +115,10 @@ static Status run_action(Run *run, Action action, const TermAbilities *terminal,
     report_warnings(warnings);
     if (action == ACTION_VIEW) return view(run, terminal, warnings);
     OutputReport report = {0};
-    status = action == ACTION_BENCH ? time_frames(run, &report) : write_frames(run, &report);
+    if (action == ACTION_BENCH)
+        status = time_frames(run, &report);
+    else if (!write_frames(run, &report))
+        status = report_error(STATUS_FAILED, &run->error);
     if (status == STATUS_OK && run->request->given[OPTION_STATS]) print_stats(run->source, &report);
     return status;
 }

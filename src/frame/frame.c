@@ -89,12 +89,14 @@ static bool start_scene(Frame *frame, const Source *source, Error *error) {
         .seed = settings->dither.seed,
         .aspect = frame_aspect(settings),
     };
+    Overrides overrides = settings->overrides;
+    overrides.is_path_traced = trace.shade == SHADE_PATH;
     Stage stage;
     frame->is_traced =
-        staging_resolve(&source->scene, &settings->overrides, trace.aspect, &stage, error) &&
+        staging_resolve(&source->scene, &overrides, trace.aspect, &stage, error) &&
         size_film(frame, settings->transparent, error) &&
         tracer_start(frame->tracer, source->world, &stage, &trace, &frame->film, error);
-    frame->rolls_off = trace.shade == SHADE_PATH;
+    frame->rolls_off = overrides.is_path_traced;
     return frame->is_traced;
 }
 

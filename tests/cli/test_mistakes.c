@@ -64,9 +64,8 @@ TEST(options_that_contradict_each_other_are_refused) {
         {"n88ray --raw -o a.gif", "png, ppm or pfm"}, {"n88ray -f pfm -c half", "--cells"},
         {"n88ray -f png -o a.gif", "gif"}, {"n88ray -f cp437 -c braille", "braille"},
         {"n88ray -f cp437 --color 256", "256"}, {"n88ray -p terminal --color 24bit", "terminal"},
-        {"n88ray -p mono --map channels", "eight"}, {"n88ray --frames 10 --frame 10", "--frame 10"},
-        {"n88ray --frame 1", "--frames"}, {"n88ray --frames 2 -o a.png", "%03d"},
-        {"n88ray a.png --show-scene", "picture"},
+        {"n88ray --frames 10 --frame 10", "--frame 10"}, {"n88ray --frame 1", "--frames"},
+        {"n88ray --frames 2 -o a.png", "%03d"}, {"n88ray a.png --show-scene", "picture"},
         {"n88ray --isa $([ $(uname -m) = x86_64 ] && echo neon || echo sse2)", "processor"});
     shell_ok("! ls a.png a.gif");
 }

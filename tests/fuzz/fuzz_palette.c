@@ -10,11 +10,9 @@ static void dither_with(const Palette *palette, MapKind map) {
     Dither *dither = dither_create(isa_best(), NULL);
     FUZZ_REQUIRE(dither && film_resize(&film, 4, 1, false, &error));
     for (int x = 0; x < film.width; x++) film_set(&film, x, 0, (Rgb){(float)x / 3, 0.5F, 0});
-    if (dither_dots(dither, &(DitherSettings){.map = map, .gamma = 1}, palette, &film, &dots,
-                    &error))
-        for (int x = 0; x < dots.width; x++) FUZZ_REQUIRE(dots.slots[x] < palette->count);
-    else
-        FUZZ_REQUIRE(map == MAP_CHANNELS);
+    const DitherSettings settings = {.map = map, .gamma = 1};
+    FUZZ_REQUIRE(dither_dots(dither, &settings, palette, &film, &dots, &error));
+    for (int x = 0; x < dots.width; x++) FUZZ_REQUIRE(dots.slots[x] < palette->count);
     dots_free(&dots);
     film_free(&film);
     dither_free(dither);
