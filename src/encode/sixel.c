@@ -11,40 +11,50 @@
 enum {
     BAND_HEIGHT = 6,
     SIXEL_BASE = '?',
-    REPEAT_LEAST = 4, // shorter runs are cheaper spelled out
-    NO_SLOT = -1
+    REPEAT_LEAST = 4 // shorter runs are cheaper spelled out
 };
 
 // One dot's column of a band. Byte i holds the rows that have slot i.
 typedef uint64_t Column;
 
+typedef struct {
+    int width;
+    Column *columns;
+    uint8_t *settled; // each column's rows that are clear, or have their colour already
+} Band;
+
 static inline int rows_of(Column column, int slot) {
     return (int)(column >> 8 * slot & 0xff);
 }
 
-static void gather_band(const Dots *dots, int scale, int top, int height, Column *columns) {
-    const size_t width = (size_t)dots->width;
-    memset(columns, 0, width * sizeof *columns);
+static void gather_band(const Band *band, const Dots *dots, int scale, int top, int height) {
+    const size_t width = (size_t)band->width;
+    Column *columns = memset(band->columns, 0, width * sizeof(Column));
+    uint8_t *settled = memset(band->settled, 0, width);
     for (int row = 0; row < height; row++) {
         Column bits[SLOT_CLEAR + 1] = {0};
         for (int slot = 0; slot < PALETTE_MOST; slot++) bits[slot] = (Column)1 << (8 * slot + row);
         const uint8_t *slots = dots_row(dots, (top + row) / scale);
         for (size_t x = 0; x < width; x++) columns[x] |= bits[slots[x]];
+        if (dots->has_clear)
+            for (size_t x = 0; x < width; x++)
+                settled[x] |= (uint8_t)((slots[x] == SLOT_CLEAR) << row);
     }
 }
 
-// The slot whose rows change most often along the band, and so the dearest to draw.
-static int busiest_slot(const Column *columns, int width) {
-    int changes[PALETTE_MOST] = {0}, busiest = 0;
-    Column before = 0;
-    for (int x = 0; x < width; before = columns[x++]) {
-        if (columns[x] == before) continue;
+// The slots that the band uses, from the one in most columns to the one in fewest.
+static int order_slots(const Column *columns, int width, int order[PALETTE_MOST]) {
+    int uses[PALETTE_MOST] = {0}, count = 0;
+    for (int x = 0; x < width; x++)
         for (int slot = 0; slot < PALETTE_MOST; slot++)
-            changes[slot] += rows_of(columns[x] ^ before, slot) != 0;
+            uses[slot] += rows_of(columns[x], slot) != 0;
+    for (int slot = 0; slot < PALETTE_MOST; slot++) {
+        if (uses[slot] == 0) continue;
+        int at = count++;
+        for (; at > 0 && uses[order[at - 1]] < uses[slot]; at--) order[at] = order[at - 1];
+        order[at] = slot;
     }
-    for (int slot = 1; slot < PALETTE_MOST; slot++)
-        if (changes[slot] > changes[busiest]) busiest = slot;
-    return busiest;
+    return count;
 }
 
 static inline char *put_run(char *end, int rows, int count) {
@@ -57,40 +67,40 @@ static inline char *put_run(char *end, int rows, int count) {
     return end + count;
 }
 
-static char *put_slot(char *end, int slot) {
+// A pass may also draw on any dot that a later one will cover, which makes for long runs: the first
+// pass of an opaque band is a single one.
+static char *put_pass(char *end, const Band *band, int slot, int scale) {
+    const Column *columns = band->columns;
+    uint8_t *settled = band->settled;
+    int width = band->width;
+    while (!rows_of(columns[width - 1], slot)) width--;
     *end++ = '#';
     *end++ = (char)('0' + slot);
-    return end;
-}
-
-static char *put_pass(char *end, const Column *columns, int width, int scale, int slot) {
-    const Column mask = (Column)0xff << 8 * slot;
-    while (!(columns[width - 1] & mask)) width--;
-    end = put_slot(end, slot);
     for (int x = 0; x < width;) {
-        const int first = x++;
-        while (x < width && !((columns[x] ^ columns[first]) & mask)) x++;
-        end = put_run(end, rows_of(columns[first], slot), (x - first) * scale);
+        const int first = x;
+        int drawn = 0, avoided = 0;
+        for (; x < width; x++) {
+            const int rows = rows_of(columns[x], slot);
+            avoided |= settled[x];
+            if ((drawn | rows) & avoided) break;
+            drawn |= rows;
+            settled[x] |= (uint8_t)rows;
+        }
+        end = put_run(end, drawn, (x - first) * scale);
     }
     return end;
 }
 
-static void append_band(const Column *columns, const Dots *dots, int scale, int height,
-                        Buffer *out) {
-    const size_t pass_most = (size_t)dots->width * (size_t)scale + sizeof "$#0" + REPEAT_LEAST;
+static void append_band(const Band *band, int scale, Buffer *out) {
+    const size_t pass_most = (size_t)band->width * (size_t)scale + sizeof "$#0" + REPEAT_LEAST;
     char *const start = buffer_reserve(out, PALETTE_MOST * pass_most);
     if (!start) return;
     char *end = start;
-    // With nothing clear, one slot can flood the band in a single run, and be drawn over.
-    const int flood = dots->has_clear ? NO_SLOT : busiest_slot(columns, dots->width);
-    if (flood != NO_SLOT)
-        end = put_run(put_slot(end, flood), (1 << height) - 1, dots->width * scale);
-    Column used = 0;
-    for (int x = 0; x < dots->width; x++) used |= columns[x];
-    for (int slot = 0; slot < PALETTE_MOST; slot++) {
-        if (slot == flood || !rows_of(used, slot)) continue;
-        if (end > start) *end++ = '$';
-        end = put_pass(end, columns, dots->width, scale, slot);
+    int order[PALETTE_MOST];
+    const int count = order_slots(band->columns, band->width, order);
+    for (int i = 0; i < count; i++) {
+        if (i > 0) *end++ = '$';
+        end = put_pass(end, band, order[i], scale);
     }
     out->size += (size_t)(end - start);
 }
@@ -100,11 +110,12 @@ static int percent(uint8_t level) {
 }
 
 void sixel_encode(const Dots *dots, const Palette *palette, int scale, Buffer *out) {
-    Column *columns = malloc((size_t)dots->width * sizeof *columns);
+    Column *columns = malloc((size_t)dots->width * (sizeof *columns + 1));
     if (!columns) {
         out->failed = true;
         return;
     }
+    const Band band = {dots->width, columns, (uint8_t *)(columns + dots->width)};
     // The second parameter keeps what is not drawn; the raster attributes ask for square pixels.
     const int height = dots->height * scale;
     buffer_printf(out, "\x1bP0;1;0q\"1;1;%d;%d", dots->width * scale, height);
@@ -116,8 +127,8 @@ void sixel_encode(const Dots *dots, const Palette *palette, int scale, Buffer *o
     for (int top = 0; top < height; top += BAND_HEIGHT) {
         const int band_height = height - top < BAND_HEIGHT ? height - top : BAND_HEIGHT;
         if (top > 0) buffer_append_text(out, "-");
-        gather_band(dots, scale, top, band_height, columns);
-        append_band(columns, dots, scale, band_height, out);
+        gather_band(&band, dots, scale, top, band_height);
+        append_band(&band, scale, out);
     }
     buffer_append_text(out, "\x1b\\");
     free(columns);
