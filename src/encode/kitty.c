@@ -11,7 +11,7 @@ enum { CHUNK_SIZE = 4096 / 4 * 3 }; // before base64
 
 void kitty_encode(const Dots *dots, const Palette *palette, int scale, uint32_t id, Buffer *out) {
     Buffer png = {0};
-    png_encode(dots, palette, scale, &png);
+    png_encode(dots, palette, scale, PNG_QUICK, &png);
     out->failed |= png.failed;
     for (size_t at = 0; at < png.size; at += CHUNK_SIZE) {
         const bool has_more = png.size - at > CHUNK_SIZE;

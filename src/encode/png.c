@@ -12,6 +12,7 @@ typedef struct {
     const Dots *dots;
     const Palette *palette;
     int scale;
+    PngEffort effort;
     uint8_t *row;
 } Indexed;
 
@@ -74,7 +75,7 @@ static void write_indexed(png_structp png, png_infop info, void *picture) {
                PNG_COLOR_TYPE_PALETTE);
     png_set_PLTE(png, info, colors, count);
     if (dots->has_clear) png_set_tRNS(png, info, alphas, count, NULL);
-    png_set_compression_level(png, 3);
+    png_set_compression_level(png, (int)indexed->effort);
     png_write_info(png, info);
     png_set_packing(png);
     for (int y = 0; y < dots->height; y++) {
@@ -88,13 +89,14 @@ static void write_true_color(png_structp png, png_infop info, void *picture) {
     set_header(png, info, raster->width, raster->height, 8,
                raster->channels == 4 ? PNG_COLOR_TYPE_RGB_ALPHA : PNG_COLOR_TYPE_RGB);
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
-    png_set_compression_level(png, 3);
+    png_set_compression_level(png, PNG_QUICK);
     png_write_info(png, info);
     for (int y = 0; y < raster->height; y++) png_write_row(png, raster_row(raster, y));
 }
 
-void png_encode(const Dots *dots, const Palette *palette, int scale, Buffer *out) {
-    Indexed indexed = {dots, palette, scale, malloc((size_t)dots->width * (size_t)scale)};
+void png_encode(const Dots *dots, const Palette *palette, int scale, PngEffort effort,
+                Buffer *out) {
+    Indexed indexed = {dots, palette, scale, effort, malloc((size_t)dots->width * (size_t)scale)};
     if (indexed.row)
         append_file(write_indexed, &indexed, out);
     else
@@ -104,7 +106,7 @@ void png_encode(const Dots *dots, const Palette *palette, int scale, Buffer *out
 
 bool png_write(Encoder *encoder, const Art *art, Buffer *out, Error *error) {
     if (art->dots) {
-        png_encode(art->dots, art->palette, encoder->encoding.scale, out);
+        png_encode(art->dots, art->palette, encoder->encoding.scale, PNG_SMALL, out);
         return true;
     }
     Raster raster;
