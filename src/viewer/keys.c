@@ -32,7 +32,7 @@ const KeyRow key_rows[] = {
     {"Viewer", "?", "show, hide the keys", DO_HELP, {{'?', 0, 0}}},
     {NULL, "i", "hide, show the status", DO_STATUS, {{'i', 0, 0}}},
     {NULL, "ctrl-l", "redraw", DO_REDRAW, {{'\f', 0, 0}}},
-    {NULL, "o", "save the picture", DO_SAVE, {{'o', 0, 0}}},
+    {NULL, "o O", "save as shown, as PNG", DO_SAVE, {{'o', 0, 1}, {'O', 0, -1}}},
     {NULL, "x", "quit, print command", DO_COMMAND, {{'x', 0, 0}}},
     {NULL, "q", "quit", DO_QUIT, {{'q', 0, 0}, {'Q', 0, 0}}},
 };

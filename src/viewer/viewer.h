@@ -4,6 +4,8 @@
 #include "frame/frame.h"
 #include "term/term.h"
 
+#include <limits.h>
+
 typedef struct {
     // In: as the user asked, with `cells` and `color` still on auto if they were. The format is
     // ansi, sixel or kitty. Out: the last picture shown, with the size that it had.
@@ -15,7 +17,8 @@ typedef struct {
     const Warnings *warnings; // from loading them, for the status line
     bool keeps_size;          // --size was given, so the picture does not fill the window
     bool keeps_cell_aspect;   // --cell-aspect was given
-    bool wants_command;       // out: the user asked for the command line of `settings`
+    char scene_name[NAME_MAX + 1], palette_name[NAME_MAX + 1]; // `settings` may point to these
+    bool wants_command; // out: the user asked for the command line of `settings`
 } Viewing;
 
 // Returns when the user quits or the terminal goes away, with the terminal as it was.

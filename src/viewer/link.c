@@ -1,0 +1,98 @@
+#include "viewer/link.h"
+
+#include "base/clock.h"
+#include "base/vec.h"
+#include "term/guard.h"
+
+#include <string.h>
+
+static const char QUESTION[] = "\033[5n";
+
+// An answer this much later than the quickest has waited behind other frames.
+static const double QUEUED_SECONDS = 0.05;
+// So many frames a second are kept under way to a terminal that is far off but keeps up.
+static const double FRAME_RATE = 30;
+// An answer may be lost, as when a multiplexer detaches. Each further wait is twice as long.
+static const double GIVE_UP_SECONDS = 3;
+
+bool link_is_writing(const Link *link) {
+    return link->frame.size > 0;
+}
+
+static bool is_full(const Link *link) {
+    return link->has_answered && link->unanswered >= link->most_unanswered;
+}
+
+double link_ready_time(const Link *link) {
+    if (link_is_writing(link)) return CLOCK_NEVER;
+    if (!is_full(link)) return 0;
+    return link->ask_times[link->unanswered - 1] + ldexp(GIVE_UP_SECONDS, link->answers_given_up);
+}
+
+bool link_is_ready(const Link *link) {
+    return clock_seconds() >= link_ready_time(link);
+}
+
+static double take_oldest_question(Link *link) {
+    const double time = link->ask_times[0];
+    link->unanswered--;
+    memmove(link->ask_times, link->ask_times + 1, (size_t)link->unanswered * sizeof time);
+    return time;
+}
+
+// The first question goes ahead of its frame, to measure the round trip alone. No other follows
+// until it is answered.
+static void ask(Link *link) {
+    Buffer *frame = &link->frame;
+    if (link->has_asked && !link->has_answered) return;
+    if (is_full(link)) {
+        take_oldest_question(link);
+        link->answers_given_up++;
+    }
+    const size_t size = frame->size;
+    buffer_append_text(frame, QUESTION);
+    if (!link->has_asked && !frame->failed) {
+        memmove(frame->bytes + strlen(QUESTION), frame->bytes, size);
+        memcpy(frame->bytes, QUESTION, sizeof QUESTION - 1);
+        term_guard_expect(TERM_ANSWERS_MAYBE);
+    }
+    link->has_asked = true;
+    link->ask_times[link->unanswered++] = clock_seconds();
+}
+
+bool link_send(Link *link) {
+    if (link->frame.size > 0) ask(link);
+    return link_write_more(link);
+}
+
+bool link_write_more(Link *link) {
+    if (!link_is_writing(link)) return true;
+    const ssize_t written =
+        term_guard_write(link->frame.bytes + link->written, link->frame.size - link->written);
+    if (written < 0) return false;
+    link->written += (size_t)written;
+    if (link->written == link->frame.size) link->written = link->frame.size = 0;
+    return true;
+}
+
+void link_note_answer(Link *link) {
+    if (link->unanswered == 0) return;
+    const double delay = clock_seconds() - take_oldest_question(link);
+    if (!link->has_answered || delay < link->round_trip) link->round_trip = delay;
+    const bool keeps_up = link->has_answered && delay < link->round_trip + QUEUED_SECONDS;
+    const int enough = int_min(2 + (int)(link->round_trip * FRAME_RATE), LINK_MOST_UNANSWERED);
+    link->most_unanswered = keeps_up ? int_min(link->most_unanswered + 1, enough) : 1;
+    link->has_answered = true;
+    link->answers_given_up = 0;
+    term_guard_expect(TERM_ANSWERS_SURELY);
+}
+
+void link_restart(Link *link) {
+    link->written = link->frame.size = 0;
+    link->unanswered = 0;
+    link->has_asked = link->has_answered;
+}
+
+void link_free(Link *link) {
+    buffer_free(&link->frame);
+}

@@ -1,0 +1,130 @@
+#include "viewer/preview.h"
+
+#include "base/clock.h"
+#include "base/limits.h"
+
+static const double SLICE_SECONDS = 0.008;
+static const double DRAFT_SECONDS = 0.022;
+static const double SHOWING_SECONDS = 0.1;
+
+// The gap between these keeps a scene of middling weight from flickering between two qualities.
+static const double TOO_SLOW = 1.25, ROOM_TO_SPARE = 0.7, HOPELESS = 1.75;
+
+// Each step of coarseness about halves the rays: fewer samples first, and then larger blocks.
+static Settings coarsen(const Preview *preview, int coarseness) {
+    Settings draft = preview->settings;
+    draft.samples = settings_samples(&draft, &preview->source->scene);
+    for (int step = 0; step < coarseness; step++) {
+        if (draft.samples > 1)
+            draft.samples /= 2;
+        else
+            draft.block = int_min(draft.block + (draft.block + 2) / 3, LIMIT_BLOCK);
+    }
+    return draft;
+}
+
+// Of rays at one coarseness to those at the present one.
+static double ray_ratio(const Preview *preview, int coarseness) {
+    const Settings now = coarsen(preview, preview->coarseness), then = coarsen(preview, coarseness);
+    return (double)then.samples * now.block * now.block /
+           ((double)now.samples * then.block * then.block);
+}
+
+static void set_coarseness(Preview *preview, int coarseness) {
+    preview->draft_cost *= ray_ratio(preview, coarseness);
+    preview->coarseness = coarseness;
+}
+
+static bool can_coarsen(const Preview *preview) {
+    return ray_ratio(preview, preview->coarseness + 1) < 1;
+}
+
+static void fit_coarseness(Preview *preview) {
+    if (preview->draft_cost > TOO_SLOW * DRAFT_SECONDS)
+        while (preview->draft_cost > DRAFT_SECONDS && can_coarsen(preview))
+            set_coarseness(preview, preview->coarseness + 1);
+    while (preview->coarseness > 0 &&
+           preview->draft_cost * ray_ratio(preview, preview->coarseness - 1) <
+               ROOM_TO_SPARE * DRAFT_SECONDS)
+        set_coarseness(preview, preview->coarseness - 1);
+}
+
+static bool begin(Preview *preview, int coarseness, Error *error) {
+    const Settings settings = coarsen(preview, coarseness);
+    preview->spent = 0;
+    return frame_start(preview->frame, preview->source, &settings, &preview->palette, error);
+}
+
+static bool begin_draft(Preview *preview, Error *error) {
+    fit_coarseness(preview);
+    preview->phase = PREVIEW_DRAFTING;
+    return begin(preview, preview->coarseness, error);
+}
+
+bool preview_start(Preview *preview, const Source *source, const Settings *settings,
+                   const Palette *palette, Error *error) {
+    const bool is_other_work =
+        source != preview->source || settings_samples(settings, &source->scene) !=
+                                         settings_samples(&preview->settings, &source->scene);
+    if (is_other_work) preview->coarseness = 0, preview->draft_cost = 0;
+    preview->source = source;
+    preview->settings = *settings;
+    preview->palette = *palette;
+    return begin_draft(preview, error);
+}
+
+void preview_stop(Preview *preview) {
+    preview->phase = PREVIEW_IDLE;
+}
+
+bool preview_refine(Preview *preview, Error *error) {
+    preview->phase = PREVIEW_REFINING;
+    preview->next_showing = clock_seconds() + SHOWING_SECONDS;
+    return begin(preview, 0, error);
+}
+
+bool preview_is_working(const Preview *preview) {
+    return preview->phase == PREVIEW_DRAFTING || preview->phase == PREVIEW_REFINING;
+}
+
+static bool develop(Preview *preview, const FrameResult **result, Error *error) {
+    *result = frame_develop(preview->frame, error);
+    preview->finished = *result;
+    return *result != NULL;
+}
+
+static bool go_on_drafting(Preview *preview, bool is_done, const FrameResult **result,
+                           Error *error) {
+    const double cost = preview->spent / fmax(frame_progress(preview->frame), 1e-6);
+    if (is_done) {
+        const double past = preview->draft_cost > 0 ? preview->draft_cost : cost;
+        preview->draft_cost = 0.75 * past + 0.25 * cost;
+        preview->phase = preview->coarseness > 0 ? PREVIEW_DRAFTED : PREVIEW_FINISHED;
+        return develop(preview, result, error);
+    }
+    if (cost < HOPELESS * DRAFT_SECONDS || !can_coarsen(preview)) return true;
+    preview->draft_cost = cost;
+    return begin_draft(preview, error);
+}
+
+// A pass is shown only once it has more samples than the draft that it replaces.
+static bool go_on_refining(Preview *preview, bool is_done, const FrameResult **result,
+                           Error *error) {
+    const bool beats_draft = frame_has_picture(preview->frame) &&
+                             frame_progress(preview->frame) * ray_ratio(preview, 0) >= 1;
+    if (is_done)
+        preview->phase = PREVIEW_FINISHED;
+    else if (!beats_draft || clock_seconds() < preview->next_showing)
+        return true;
+    preview->next_showing = clock_seconds() + SHOWING_SECONDS;
+    return develop(preview, result, error);
+}
+
+bool preview_work(Preview *preview, const FrameResult **result, Error *error) {
+    const double start = clock_seconds();
+    const bool is_done = frame_advance(preview->frame, start + SLICE_SECONDS);
+    preview->spent += clock_seconds() - start;
+    *result = NULL;
+    return preview->phase == PREVIEW_DRAFTING ? go_on_drafting(preview, is_done, result, error)
+                                              : go_on_refining(preview, is_done, result, error);
+}
