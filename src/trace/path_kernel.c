@@ -35,7 +35,7 @@ INLINE Points point_for(const Paths *paths, uint32_t vector, int use) {
 // of finding it either way. The rest counts when a bounce finds it.
 INLINE Floats aimed_share(const Paths *paths, Floats bounced, Floats aimed) {
     const PathStrategy strategy = paths->shading->job->settings.strategy;
-    if (strategy != PATH_COMBINED) return splat(strategy == PATH_AIM_ONLY);
+    if (strategy != PATH_COMBINED) return splat(strategy == PATH_AIM_ONLY ? 1 : 0);
     const Floats ratio = least(bounced / aimed, splat(1e9F));
     return 1 / (1 + ratio * ratio);
 }

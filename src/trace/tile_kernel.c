@@ -21,8 +21,7 @@ INLINE Patch patch_of(const Tile *tile, uint32_t vector) {
 }
 
 // `place` runs from (0, 0) at the picture's bottom left to (1, 1).
-INLINE void aim_eye_rays(const Shading *shading, uint32_t vector, Mask lanes, Points place, Packet *packet) {
-    const Lens *lens = &shading->job->lens;
+INLINE void aim_eye_rays(const Lens *lens, const SampleAddress *address, uint32_t vector, Mask lanes, Points place, Packet *packet) {
     const Vecs right = vecs_splat(lens->right), up = vecs_splat(lens->up);
     const Floats x = (place.u - 0.5F) * (2 * lens->half_width), y = (place.v - 0.5F) * (2 * lens->half_height);
     Vecs origin = vecs_splat(lens->eye), direction = vecs_splat(lens->forward);
@@ -30,8 +29,8 @@ INLINE void aim_eye_rays(const Shading *shading, uint32_t vector, Mask lanes, Po
         origin = vecs_step(vecs_step(origin, right, x), up, y);
     else
         direction = vecs_step(vecs_step(direction, right, x), up, y);
-    if (lens->aperture > 0) {
-        const Vecs disc = disc_sample(sampler_point(&shading->addresses[vector], DIMENSION_LENS));
+    if (address && lens->aperture > 0) {
+        const Vecs disc = disc_sample(sampler_point(address, DIMENSION_LENS));
         const Vecs shift = vecs_step(vecs_scale(right, disc.x * lens->aperture), up, disc.y * lens->aperture);
         origin = vecs_add(origin, shift);
         direction = vecs_step(direction, shift, splat(-1 / lens->focus));
@@ -48,14 +47,14 @@ static void aim_tile(Shading *shading, const Tile *tile, int sample, Packet *pac
         const Patch patch = patch_of(tile, vector);
         const Mask lanes = less_ints(patch.x, splat_int(job->film->width)) & less_ints(patch.y, splat_int(job->film->height));
         Points within = {splat(0.5F), splat(0.5F)};
-        if (is_random) {
-            SampleAddress *address = &shading->addresses[vector];
+        SampleAddress *address = is_random ? &shading->addresses[vector] : NULL;
+ if (address) {
             const Uints dot = random_key(random_key(settings->seed + (Uints){0}, (Uints)patch.y), (Uints)patch.x);
             *address = (SampleAddress){settings->sampler, (uint32_t)settings->samples, (uint32_t)sample + (Uints){0}, dot};
             if (settings->samples > 1) within = sampler_point(address, DIMENSION_DOT);
         }
         places[vector] = (Points){(to_floats(patch.x) + within.u) * job->dot_width, 1 - (to_floats(patch.y) + within.v) * job->dot_height};
-        aim_eye_rays(shading, vector, lanes, places[vector], packet);
+        aim_eye_rays(&job->lens, address, vector, lanes, places[vector], packet);
     }
 }
 

@@ -7,7 +7,7 @@ TEST(sines_and_angles_match_the_c_library) {
         const float turns = (float)(4 * test_random(&seed) - 2), y = (float)(test_random(&seed) - 0.5);
         assert_near(sine_of_turns(splat(turns))[0], sin(2 * M_PI * turns), 1e-6);
         assert_near(cosine_of_turns(splat(turns))[1], cos(2 * M_PI * turns), 2e-6);
-        assert_near(turns_of(splat(y), splat(turns / 4))[2], atan2(y, turns / 4) / (2 * M_PI), 1e-7);
+        assert_near(turns_of(splat(y), splat(turns / 4))[2], atan2((double)y, turns / 4) / (2 * M_PI), 1e-7);
     }
     assert_near(turns_of(splat(0), splat(0))[0], 0, 0);
 }
@@ -16,7 +16,7 @@ TEST(powers_match_the_c_library) {
     uint64_t seed = 2;
     for (int i = 0; i < 20000; i++) {
         const float base = (float)test_random(&seed), exponent = (float)pow(1000, test_random(&seed)) / 10;
-        assert_near(power(splat(base), splat(exponent))[0], pow(base, exponent), 1e-6);
+        assert_near(power(splat(base), splat(exponent))[0], pow((double)base, exponent), 1e-6);
     }
     assert_near(power(splat(1), splat(100000))[0], 1, 0);
     assert_near(power(splat(-0.5F), splat(2))[0], 0, 0);
