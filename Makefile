@@ -105,18 +105,21 @@ $(BUILD)/stb_image.o:
 
 RELEASE = n88ray-$(shell sed -n 's/.*N88RAY_VERSION "\(.*\)"/\1/p' src/cli/version.h)
 ROOT = $(DESTDIR)$(PREFIX)
+MANUAL = README.md $(shell find docs -name '*.md' -o -name '*.png' -o -name '*.gif')
 # Each is WHAT:WHERE, for `n88ray --generate WHAT`.
 GENERATED := man:share/man/man1/n88ray.1 bash:share/bash-completion/completions/n88ray \
 	zsh:share/zsh/site-functions/_n88ray fish:share/fish/vendor_completions.d/n88ray.fish
 
+define install_into
+umask 022 && mkdir -p "$(1)/bin" && install -m 755 $(BUILD)/n88ray "$(1)/bin/n88ray"
+@umask 022 && for pair in $(GENERATED); do file="$(1)/$${pair#*:}"; \
+	mkdir -p "$${file%/*}" && $(BUILD)/n88ray --generate $${pair%:*} >"$$file" || exit; done
+@umask 022 && for page in $(MANUAL); do file="$(1)/share/doc/n88ray/$$page"; \
+	mkdir -p "$${file%/*}" && install -m 644 $$page "$$file" || exit; done
+endef
+
 install: $(BUILD)/n88ray
-	umask 022 && mkdir -p "$(ROOT)/bin" "$(ROOT)/share/doc/n88ray"
-	install -m 755 $< "$(ROOT)/bin/n88ray"
-	@umask 022 && for pair in $(GENERATED); do file="$(ROOT)/$${pair#*:}"; \
-		mkdir -p "$${file%/*}" && $< --generate $${pair%:*} >"$$file" || exit; done
-	@umask 022 && for page in README.md $$(find docs -name '*.md' -o -name '*.png' -o -name '*.gif'); \
-		do file="$(ROOT)/share/doc/n88ray/$$page"; \
-		mkdir -p "$${file%/*}" && install -m 644 $$page "$$file" || exit; done
+	$(call install_into,$(ROOT))
 
 uninstall:
 	rm -f "$(ROOT)/bin/n88ray" $(foreach pair,$(GENERATED),"$(ROOT)/$(lastword $(subst :, ,$(pair)))")
@@ -130,7 +133,7 @@ dist:
 
 deb: $(BUILD)/n88ray
 	@rm -rf $(BUILD)/deb
-	$(MAKE) install DESTDIR=$(BUILD)/deb/root PREFIX=/usr
+	$(call install_into,$(BUILD)/deb/root/usr)
 	sh .ci/make-deb $(BUILD)/deb $(RELEASE:n88ray-%=%) $(BUILD)
 
 # Tests: each tests/MODULE/test_*.c is one program. `make run-tests/base/test_pool` runs one.

@@ -58,7 +58,8 @@ const Option options[OPTION_COUNT] = {
         "raw", "The picture before dithering, as png, ppm or pfm", .kind = VALUE_NONE},
 
     [OPTION_PALETTE] = {
-        "palette", "A name (default n88), a file, a list such as 000000,ff8800,ffffff, or terminal",
+        "palette", "Palette (default n88): a name, a file, terminal, or a list such as "
+        "000000,ff8800,ffffff",
         VALUE(VALUE_PALETTE, "P", settings.palette), .letter = 'p', .heading = "Colours and dots"},
     [OPTION_MAP] = {
         "map", "How light is mapped onto the palette",

@@ -15,7 +15,7 @@ static const struct {
     {"image", "simd"},
     {"scene", "image"},
     {"load", "scene image sample"},
-    {"accel", "scene simd"},
+    {"accel", "scene sample simd"},
     {"trace", "accel scene sample simd image"},
     {"dither", "image sample simd"},
     {"encode", "image"},
@@ -54,8 +54,9 @@ TEST(no_header_includes_itself_by_any_route) {
              " sed 's/:#include \"/ /; s/\".*//' | tsort");
 }
 
+// A `generate` folder holds a program of its own, which the build runs.
 static void assert_only_in(const char *folders, const char *pattern) {
-    const char *elsewhere = shell_run("cd $ROOT/src && grep -rnE --include='*.[ch]' '%s' * |"
+    const char *elsewhere = shell_run("cd $ROOT/src && grep -rnE --include='*.[ch]' --exclude-dir=generate '%s' * |"
                                       " grep -vE '^(%s)/'",
                                       pattern, folders)
                                 ->out;

@@ -45,7 +45,7 @@ Vec studio_random_point(uint64_t *seed, float reach) {
 }
 
 void studio_trace(Studio *studio) {
-    Error error = {"out of memory"};
+    Error error = {.text = "out of memory"};
     World *world = world_build(&studio->scene, studio->pool, &error);
     Tracer *tracer = tracer_create(studio->isa, studio->pool);
     require(world && tracer &&
