@@ -100,7 +100,10 @@ bool html_write(Encoder *encoder, const Art *art, Buffer *out, Error *error) {
     buffer_append_text(out, "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n"
                             "<title>n88ray</title>\n<style>\nbody{margin:0}\n");
     append_style(art, encoder->encoding.cell_aspect, out);
-    buffer_append_text(out, "</style>\n</head>\n<body>\n<pre role=\"img\">");
+    uint8_t order[PALETTE_MOST];
+    palette_order(art->palette, order);
+    buffer_printf(out, "</style>\n</head>\n<body class=p%d>\n<pre role=\"img\">",
+                  encoder->encoding.transparent ? SLOT_CLEAR : order[0]);
     for (int y = 0; y < art->cells->rows; y++)
         append_row(cells_row(art->cells, y), art->cells->columns, out);
     buffer_append_text(out, "</pre>\n</body>\n</html>\n");

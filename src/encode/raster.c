@@ -25,14 +25,13 @@ void raster_slots(const Dots *dots, int y, int scale, uint8_t clear_slot, uint8_
 }
 
 static void list_colors(Raster *raster, const Palette *palette) {
-    float least = HUGE_VALF;
     for (int slot = 0; slot < palette->count; slot++) {
         const Srgb color = palette->colors[slot];
         memcpy(raster->colors[slot], (uint8_t[]){color.r, color.g, color.b, UINT8_MAX}, 4);
-        const float luminance = color_luminance(color_from_srgb(color));
-        if (luminance < least) memcpy(raster->colors[SLOT_CLEAR], raster->colors[slot], 3);
-        least = fminf(least, luminance);
     }
+    uint8_t order[PALETTE_MOST];
+    palette_order(palette, order);
+    memcpy(raster->colors[SLOT_CLEAR], raster->colors[order[0]], 3);
 }
 
 bool raster_start(Raster *raster, const Art *art, int scale, bool with_alpha, Error *error) {

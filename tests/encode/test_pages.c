@@ -69,6 +69,7 @@ TEST(html_draws_a_block_itself_and_keeps_its_character) {
     assert_contains(page, ".g240.i1{color:transparent;background-image:url(\"data:image/svg+xml,");
     assert_contains(page, "fill='%23ff8000' d='M0 12H12V24H0'");
     assert_contains(page, ".p0{background-color:#010203}");
+    assert_contains(page, "<body class=p0>");
     assert_null(strstr(page, "src="));
     assert_null(strstr(page, "href="));
 }
