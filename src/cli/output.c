@@ -116,8 +116,6 @@ static bool write_frame(Run *run, Encoder *encoder, const FrameResult *result, b
     run->bytes.size = 0;
     if (!encoder_add(encoder, &art, &run->bytes, run->error)) return false;
     if (is_terminal) progress_hide(&run->progress);
-    // Terminals leave the cursor on a sixel picture's last row.
-    if (is_terminal && run->settings.format == FORMAT_SIXEL) buffer_append_text(&run->bytes, "\n");
     const double encoded = clock_seconds();
     const bool ok = sink_write(&run->sink, run->bytes.bytes, run->bytes.size, run->error);
     run->report->encode_seconds += encoded - start;

@@ -42,7 +42,8 @@ static void format_figures(char text[FIGURES_SIZE], double share, double elapsed
 
 // Only ASCII and carriage returns, which every terminal and locale can show.
 static void draw_line(Progress *progress, const char *line, int width) {
-    fprintf(stderr, "\r%-*.*s\r", width > progress->width ? width : progress->width, width, line);
+    fprintf(stderr, "\r%-*.*s%s", width > progress->width ? width : progress->width, width, line,
+            width == 0 ? "\r" : "");
     progress->width = width;
 }
 

@@ -137,5 +137,6 @@ void sixel_encode(const Dots *dots, const Palette *palette, int scale, Buffer *o
 bool sixel_write(Encoder *encoder, const Art *art, Buffer *out, Error *error) {
     (void)error;
     sixel_encode(art->dots, art->palette, encoder->encoding.scale, out);
+    buffer_append_text(out, "\n"); // the cursor is still on the picture's last row
     return true;
 }
