@@ -1,11 +1,11 @@
 #include "base/pool.h"
 
 #include "base/clock.h"
+#include "base/thread.h"
 #include "base/vec.h"
 
-#include <pthread.h>
 #include <sched.h>
-#include <signal.h>
+
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -155,11 +155,6 @@ static void keep_off_this_core(pthread_attr_t *attributes) {
 
 // A thread that can't start only makes the work slower.
 static void start_workers(Pool *pool) {
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigdelset(&blocked, faults[i]);
-    pthread_sigmask(SIG_BLOCK, &blocked, &before);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
@@ -167,10 +162,9 @@ static void start_workers(Pool *pool) {
     for (; pool->started < pool->size; pool->started++) {
         Worker *worker = &pool->workers[pool->started];
         worker->pool = pool;
-        if (pthread_create(&worker->thread, &attributes, work, worker) != 0) break;
+        if (!thread_start(&worker->thread, &attributes, work, worker)) break;
     }
     pthread_attr_destroy(&attributes);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
     pool->tried_starting = true;
 }
 

@@ -4,4 +4,6 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
+// Like pthread_create, but true on success.
+bool thread_start(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                  void *argument);

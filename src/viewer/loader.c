@@ -33,7 +33,7 @@ Loader *loader_start(const char *input, Error *error) {
     Loader *loader = calloc(1, sizeof *loader + size);
     if (loader) {
         memcpy(loader->input, input, size);
-        if (thread_start(&loader->thread, load, loader)) return loader;
+        if (thread_start(&loader->thread, NULL, load, loader)) return loader;
     }
     free(loader);
     (void)error_out_of_memory(error);

@@ -9,6 +9,7 @@
 #include <embree4/rtcore.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #ifdef __AVX512F__
 #define PACKED(name) name##16
@@ -43,8 +44,10 @@ static double build_tree(Bench *bench, RTCDevice device) {
     bench->tree = rtcNewScene(device);
     if (spheres) {
         RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_SPHERE_POINT);
-        rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4,
-                                   bench->scene.spheres.items, 0, sizeof(Sphere), spheres);
+        float(*balls)[4] = rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0,
+                                                   RTC_FORMAT_FLOAT4, sizeof *balls, spheres);
+        for (size_t i = 0; i < spheres; i++)
+            memcpy(balls[i], &bench->scene.spheres.items[i], sizeof *balls);
         attach(bench->tree, geometry, SPHERES);
     }
     if (triangles) {

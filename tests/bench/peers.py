@@ -50,7 +50,9 @@ def tachyon(inputs: Inputs) -> None:
     ours, theirs, times = inputs.work / "ours.ppm", inputs.work / "theirs.ppm", []
     for name in names or ("flake", "lattice"):
         scene = inputs.for_tachyon(f"{name}.nff")
-        times.append(race([words("n88ray", scene, "-s 512x512 -o", ours)], [tachyon_command(scene, "512 512", theirs)]))
+        exposure = 1 / max(scene.read_text().count("\nl "), 1)
+        times.append(race([words("n88ray", scene, "-s 512x512 -o", ours)],
+                          [tachyon_command(scene, "512 512", theirs, "-rescale_lights", exposure)]))
         report(name, *times[-1], 3, likeness(read_ppm(ours.read_bytes()), mirrored(read_ppm(theirs.read_bytes())), 0.6))
     report("geometric mean", *map(statistics.geometric_mean, zip(*times)), 8)
 
@@ -101,8 +103,8 @@ def encoders(inputs: Inputs) -> None:
     """A PPM picture to eight colours as PNG, GIF and sixel, against ImageMagick and img2sixel."""
     if not have("convert", "img2sixel"):
         return
-    colors = inputs.work / "colors.png"
-    run(words("convert xc:black xc:red xc:lime xc:yellow xc:blue xc:magenta xc:cyan xc:white +append", colors))
+    colors = inputs.work / "colors.ppm"
+    run(words("convert xc:black xc:red xc:lime xc:yellow xc:blue xc:magenta xc:cyan xc:white +append -depth 8", colors))
     for size in ("640x400", "1920x1200"):
         picture = sample_picture(inputs, size, "ppm")
         for kind in ("png", "gif", "sixel"):
