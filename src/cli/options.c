@@ -84,7 +84,7 @@ const Option options[OPTION_COUNT] = {
         "shade", "Shading (default lit, or the scene's own)",
         CHOICE("S", settings.shade, shade_names), .heading = "Rays"},
     [OPTION_SAMPLES] = {
-        "samples", "Rays per dot (default 4 for cells, 1 for pixels, 64 for path and ao)",
+        "samples", "Rays per dot (default 1, or 64 for path and ao)",
         VALUE(VALUE_WHOLE, "N", settings.samples), RANGE(1, LIMIT_SAMPLES)},
     [OPTION_SAMPLER] = {
         "sampler", "Pattern of the rays (default multi-jittered)",

@@ -3,7 +3,7 @@
 #include "encode/ansi.h"
 #include "encode/xterm.h"
 
-enum { SOFT_LIGHT_SAMPLES = 64, CELL_SAMPLES = 4 };
+enum { SOFT_LIGHT_SAMPLES = 64 };
 
 Settings settings_default(void) {
     return (Settings){
@@ -79,6 +79,7 @@ Shade settings_shade(const Settings *settings, const Scene *scene) {
 int settings_samples(const Settings *settings, const Scene *scene) {
     if (settings->samples > 0) return settings->samples;
     const Shade shade = settings_shade(settings, scene);
-    if (shade == SHADE_PATH || shade == SHADE_AO) return SOFT_LIGHT_SAMPLES;
-    return settings_are_in_cells(settings) ? CELL_SAMPLES : 1;
+    // Cells get one ray too. More would calm a distant checker, but a dot that mixes two surfaces
+    // is dithered to one or to a third colour, which frays every outline.
+    return shade == SHADE_PATH || shade == SHADE_AO ? SOFT_LIGHT_SAMPLES : 1;
 }

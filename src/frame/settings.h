@@ -41,7 +41,7 @@ typedef struct {
     bool has_shade; // otherwise the scene's own
     Shade shade;
     Sampler sampler;
-    int samples; // 0 is the default for the product and the shading
+    int samples; // 0 is the default for the shading
     int bounces, block;
     bool shadows;
 } Settings;

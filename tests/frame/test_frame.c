@@ -119,10 +119,9 @@ TEST(only_a_path_traced_film_is_rolled_off_and_the_linear_one_is_kept) {
     assert_true(film_get(result->film, 40, 12).r <= 1);
 }
 
-TEST(default_samples_follow_the_product_and_the_scenes_shading) {
+TEST(default_samples_follow_the_shading_in_use) {
     Settings settings = settings_default();
     Scene scene = {.shade = SHADE_LIT};
-    settings.product = PRODUCT_DOTS;
     assert_int_equal(settings_samples(&settings, &scene), 1);
     scene.shade = SHADE_AO;
     assert_int_equal(settings_samples(&settings, &scene), 64);
@@ -147,7 +146,7 @@ int main(void) {
         cmocka_unit_test(a_picture_keeps_its_shape_and_fits_inside_the_size),
         cmocka_unit_test(a_picture_owes_nothing_to_earlier_ones_or_to_interruptions),
         cmocka_unit_test(only_a_path_traced_film_is_rolled_off_and_the_linear_one_is_kept),
-        cmocka_unit_test(default_samples_follow_the_product_and_the_scenes_shading),
+        cmocka_unit_test(default_samples_follow_the_shading_in_use),
         cmocka_unit_test(colours_that_xterm_cannot_tell_apart_become_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
