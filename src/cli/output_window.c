@@ -3,13 +3,6 @@
 #include "image/draw.h"
 #include "term/graphics.h"
 
-// For a terminal that won't tell: small, so that the picture errs toward fitting.
-enum { GUESSED_CELL_WIDTH = 8, GUESSED_CELL_HEIGHT = 16, SIXEL_BAND = 6 };
-
-static int first_known(int best, int next, int last) {
-    return best > 0 ? best : next > 0 ? next : last;
-}
-
 static bool refuse(Format format, const TermGraphics *graphics, const TermAbilities *abilities,
                    Error *error) {
     const char *advice = graphics->sixel             ? "try -f sixel"
@@ -44,16 +37,8 @@ bool output_window_fit(int descriptor, Settings *settings, int *cell_height, Err
     const bool is_sixel = settings->format == FORMAT_SIXEL;
     if (!(is_sixel ? graphics.sixel : graphics.kitty))
         return refuse(settings->format, &graphics, &abilities, error);
-    const TermSize size = term_size(descriptor);
-    *cell_height = first_known(size.cell_height, graphics.cell_height, GUESSED_CELL_HEIGHT);
-    int width =
-        size.columns * first_known(size.cell_width, graphics.cell_width, GUESSED_CELL_WIDTH);
-    int height = (size.rows - 1) * *cell_height;
-    if (is_sixel) {
-        width = int_min(width, first_known(graphics.sixel_most_width, 0, width));
-        height = int_min(height, first_known(graphics.sixel_most_height, 0, height));
-        height -= height % SIXEL_BAND;
-    }
-    shrink(settings, width, height);
+    const TermRoom room = term_graphics_room(&graphics, term_size(descriptor), is_sixel);
+    shrink(settings, room.width, room.height);
+    *cell_height = room.cell_height;
     return true;
 }

@@ -49,15 +49,12 @@ static void await_turn(Player *player) {
 
 // After a resize the picture is redrawn where it stood. After Ctrl-Z and `fg` the shell has written
 // below it, so a new one begins.
-static void start_afresh(Player *player) {
-    const TermSize window = term_size(player->output);
-    const bool is_resized =
-        window.columns != player->window.columns || window.rows != player->window.rows;
-    if (is_resized && player->rows > 0)
+static void start_afresh(Player *player, unsigned disturbance) {
+    if (!(disturbance & TERM_CONTINUED) && player->rows > 0)
         buffer_printf(&player->bytes, "\r\033[%dA\033[J", player->rows);
     else
         player->kitty_id++;
-    player->window = window;
+    player->window = term_size(player->output);
     player->rows = 0;
 }
 
@@ -113,14 +110,14 @@ bool player_show(Player *player, const Settings *settings, const FrameResult *re
     bytes->size = 0;
     size_t sent = 0;
     do {
-        const bool is_disturbed = term_guard_take_disturbance();
-        if (is_disturbed) {
+        const unsigned disturbance = term_guard_take_disturbance();
+        if (disturbance) {
             bytes->size = 0;
-            if (sent > 0) buffer_append_text(bytes, ABANDON_SEQUENCE END_UPDATE);
+            if (sent > 0) buffer_append_text(bytes, ABANDON_SEQUENCE END_UPDATE "\033[0m");
             sent = 0;
-            start_afresh(player);
+            start_afresh(player, disturbance);
         }
-        if ((is_disturbed || bytes->size == 0) && !encode_frame(player, settings, result, error))
+        if ((disturbance || bytes->size == 0) && !encode_frame(player, settings, result, error))
             return false;
         const ssize_t written = term_guard_write(bytes->bytes + sent, bytes->size - sent);
         if (written < 0) return error_set(error, "the terminal: %s", strerror(errno));

@@ -1,10 +1,10 @@
 #include "cli/progress.h"
 
 #include "base/clock.h"
+#include "term/term.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 enum { BAR_MOST = 40, BAR_LEAST = 5, FIGURES_SIZE = 48 };
@@ -23,9 +23,7 @@ static bool is_in_background(void) {
 
 // Short of the last column, where a terminal may wrap.
 static int usable_columns(void) {
-    struct winsize size = {0};
-    ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
-    return (size.ws_col ? size.ws_col : 80) - 1;
+    return term_size(STDERR_FILENO).columns - 1;
 }
 
 static void format_figures(char text[FIGURES_SIZE], double share, double elapsed) {

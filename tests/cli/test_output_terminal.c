@@ -129,6 +129,18 @@ TEST(ctrl_z_restores_the_terminal_and_fg_plays_on_below_the_shells_lines) {
     terminal_free(terminal);
 }
 
+TEST(after_a_resize_the_picture_is_redrawn_where_it_stood) {
+    Terminal *terminal = terminal_run(plain, "echo top; exec " PLAY "100000");
+    terminal_await(terminal, terminal->frames >= 2 && !terminal->in_frame);
+    terminal_resize(terminal, 60, 20);
+    terminal_await(terminal, count_of(terminal, "\x1b[J") > 0);
+    const int frames = terminal->frames;
+    terminal_await(terminal, terminal->frames >= frames + 2 && !terminal->in_frame);
+    assert_int_equal(cursor_row(terminal), 9);
+    assert_true(terminal_has(terminal, "top"));
+    terminal_free(terminal);
+}
+
 TEST(kitty_frames_replace_one_another_in_the_rows_kept_for_them) {
     Terminal *terminal =
         terminal_run((TerminalKind){.cell_width = 10, .cell_height = 20, .kitty = true},
@@ -166,6 +178,7 @@ int main(void) {
         cmocka_unit_test(playing_is_no_faster_than_its_rate),
         cmocka_unit_test(a_signal_leaves_the_cursor_below_the_picture_and_the_terminal_as_it_was),
         cmocka_unit_test(ctrl_z_restores_the_terminal_and_fg_plays_on_below_the_shells_lines),
+        cmocka_unit_test(after_a_resize_the_picture_is_redrawn_where_it_stood),
         cmocka_unit_test(kitty_frames_replace_one_another_in_the_rows_kept_for_them),
         cmocka_unit_test(a_long_job_shows_a_bar_with_the_time_left_and_a_short_one_does_not),
     };
