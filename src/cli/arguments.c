@@ -48,9 +48,8 @@ static bool parse_option(const char *const **next, const char *const *end, Reque
     request->given[option - options] = true;
     if (!value && option->kind == VALUE_NONE) return true;
     // In "-o --print", the file's name was forgotten.
-    if (!value && (*next == end || strncmp(**next, "--", 2) == 0))
-        return error_set(error, "--%s needs a value: %s", option->name, option->placeholder);
-    return value_parse(option, value ? value : *(*next)++, request, error);
+    if (!value) value = *next == end || strncmp(**next, "--", 2) == 0 ? "" : *(*next)++;
+    return value_parse(option, value, request, error);
 }
 
 bool arguments_parse(int count, const char *const *arguments, Request *request, Error *error) {

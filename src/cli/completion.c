@@ -79,12 +79,13 @@ static void write_zsh_option(const Option *option, Buffer *script) {
 }
 
 void completion_write_zsh(Buffer *script) {
-    buffer_append_text(script, "#compdef n88ray\n"
-                               "_n88ray_names() {\n"
-                               "    local -a names=(${(f)\"$(n88ray --list $1)\"})\n"
-                               "    _alternative \"${1}:name:compadd -a names\" 'files:file:_files'\n"
-                               "}\n"
-                               "_arguments -S \\\n");
+    buffer_append_text(script,
+                       "#compdef n88ray\n"
+                       "_n88ray_names() {\n"
+                       "    local -a names=(${(f)\"$(n88ray --list $1)\"})\n"
+                       "    _alternative \"${1}:name:compadd -a names\" 'files:file:_files'\n"
+                       "}\n"
+                       "_arguments -S \\\n");
     for (int id = 0; id < OPTION_COUNT; id++) write_zsh_option(&options[id], script);
     buffer_append_text(script, "    ':input:{_n88ray_names scenes}'\n");
 }

@@ -76,5 +76,6 @@ int main(int count, char **arguments) {
         return (int)report_error(STATUS_BAD_USAGE, &error);
     if (action == ACTION_WRITE || action == ACTION_VIEW || action == ACTION_BENCH)
         return (int)render_run(action, &request, &surroundings.terminal, &warnings);
+    report_warnings(&warnings);
     return (int)inform(action, &request, &surroundings);
 }

@@ -51,6 +51,8 @@ typedef enum {
     OPTION_COUNT
 } OptionId;
 
+enum { OPTION_FIRST_OF_TRACING = OPTION_SHADE, OPTION_LAST_OF_TRACING = OPTION_TURN };
+
 typedef enum { LIST_SCENES, LIST_PALETTES } Listing;
 typedef enum { GENERATE_MAN, GENERATE_BASH, GENERATE_ZSH, GENERATE_FISH } Generated;
 

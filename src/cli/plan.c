@@ -202,10 +202,12 @@ static bool choose_frames(Request *request, Error *error) {
 }
 
 static void warn_of_idle_options(const Request *request, Action action, Warnings *warnings) {
-    if (picture_is_named(request->settings.input))
-        for (int id = OPTION_SHADE; id <= OPTION_TURN; id++)
-            if (request->given[id])
-                warnings_add(warnings, "--%s has no effect on a picture", options[id].name);
+    const char *untraced = action == ACTION_SHOW_SCENE                 ? "--show-scene"
+                           : picture_is_named(request->settings.input) ? "a picture"
+                                                                       : NULL;
+    for (int id = OPTION_FIRST_OF_TRACING; untraced && id <= OPTION_LAST_OF_TRACING; id++)
+        if (request->given[id])
+            warnings_add(warnings, "--%s has no effect on %s", options[id].name, untraced);
     if (action == ACTION_WRITE && request->settings.product == PRODUCT_CELLS &&
         request->settings.scale > 1)
         warnings_add(warnings, "--scale has no effect on %s, which has no pixels",

@@ -64,6 +64,15 @@ static bool parse_numbers(const Option *option, const char *text, void *field, E
     return true;
 }
 
+static bool add_what_it_takes(const Option *option, Error *error) {
+    if (!option->choices) return error_set(error, "%s: %s", error->text, option->placeholder);
+    Buffer choices = {0};
+    value_write_choices(option, ", ", &choices);
+    (void)error_set(error, "%s; it takes %s", error->text, buffer_text(&choices));
+    buffer_free(&choices);
+    return false;
+}
+
 static bool parse_choice(const Option *option, const char *text, void *field, Error *error) {
     const int index = names_find(option->choices(), text, strlen(text));
     if (index >= 0) {
@@ -74,22 +83,20 @@ static bool parse_choice(const Option *option, const char *text, void *field, Er
     if (nearest)
         return error_set(error, "--%s has no '%s'; did you mean '%s'?", option->name, text,
                          nearest);
-    Buffer choices = {0};
-    value_write_choices(option, ", ", &choices);
-    (void)error_set(error, "--%s has no '%.60s'; it takes %s", option->name, text,
-                    buffer_text(&choices));
-    buffer_free(&choices);
-    return false;
+    (void)error_set(error, "--%s has no '%.60s'", option->name, text);
+    return add_what_it_takes(option, error);
 }
 
 bool value_parse(const Option *option, const char *text, Request *request, Error *error) {
     void *field = (char *)request + option->field;
+    if (option->kind == VALUE_NONE) return error_set(error, "--%s takes no value", option->name);
+    if (*text == '\0') {
+        (void)error_set(error, "--%s needs a value", option->name);
+        return add_what_it_takes(option, error);
+    }
     switch (option->kind) {
-    case VALUE_NONE: return error_set(error, "--%s takes no value", option->name);
     case VALUE_PATH:
-    case VALUE_PALETTE:
-        *(const char **)field = text;
-        return *text != '\0' || error_set(error, "--%s has an empty value", option->name);
+    case VALUE_PALETTE: *(const char **)field = text; return true;
     case VALUE_CHOICE: return parse_choice(option, text, field, error);
     default: return parse_numbers(option, text, field, error);
     }

@@ -47,7 +47,8 @@ TEST(a_missing_or_surplus_word_is_named) {
     assert_refused(BAD_USAGE, {"n88ray --size", "needs a value"},
                    {"n88ray -o --print", "needs a value"}, {"n88ray --raw=yes", "takes no value"},
                    {"n88ray trio glass", "one input"}, {"n88ray ''", "empty"},
-                   {"n88ray -p ''", "empty"}, {"n88ray -o a.jpg", "--format"});
+                   {"n88ray -p ''", "needs a value"}, {"n88ray --list", "scenes, palettes"},
+                   {"n88ray -o a.jpg", "--format"});
 }
 
 TEST(an_impossible_camera_is_bad_usage) {

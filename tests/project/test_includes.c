@@ -56,10 +56,11 @@ TEST(no_header_includes_itself_by_any_route) {
 
 // A `generate` folder holds a program of its own, which the build runs.
 static void assert_only_in(const char *folders, const char *pattern) {
-    const char *elsewhere = shell_run("cd $ROOT/src && grep -rnE --include='*.[ch]' --exclude-dir=generate '%s' * |"
-                                      " grep -vE '^(%s)/'",
-                                      pattern, folders)
-                                ->out;
+    const char *elsewhere =
+        shell_run("cd $ROOT/src && grep -rnE --include='*.[ch]' --exclude-dir=generate '%s' * |"
+                  " grep -vE '^(%s)/'",
+                  pattern, folders)
+            ->out;
     assert_string_equal(elsewhere, "");
     shell_ok("grep -rqE '%s' $ROOT/src", pattern);
 }
