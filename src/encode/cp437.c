@@ -1,4 +1,4 @@
-// ANSI art for DOS viewers, with a SAUCE 00 record (www.acid.org/info/sauce/sauce.htm).
+// ANSI art for DOS viewers, with a SAUCE 00 record.
 #include "encode/painter.h"
 #include "encode/writer.h"
 

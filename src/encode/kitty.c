@@ -1,4 +1,4 @@
-// sw.kovidgoyal.net/kitty/graphics-protocol. The payload is a PNG, the smallest that it takes.
+// The payload is a PNG: of the forms that the protocol takes, the only one with a palette.
 #include "encode/kitty.h"
 
 #include "encode/png.h"

@@ -1,5 +1,5 @@
 // A band of six rows is drawn once for each of its colours, a character to a column.
-// See chapter 14 of the VT330/VT340 Programmer Reference Manual, volume 2.
+// See chapter 14 of the VT330/VT340 Programmer Reference Manual.
 #include "encode/sixel.h"
 
 #include "encode/spell.h"
