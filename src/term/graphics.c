@@ -77,9 +77,9 @@ TermGraphics term_graphics_ask(int output, const TermAbilities *abilities) {
     const int input = abilities->is_dumb || is_in_background ? -1 : term_open_input(output);
     if (input < 0) return graphics;
     term_guard_enter(&(TermModes){output, input, term_graphics_question(abilities), ""});
-    term_guard_expect(TERM_ANSWERS_MAYBE);
+    term_guard_note_question();
     read_answer(input, &graphics);
-    term_guard_expect(TERM_ANSWERS_NONE);
+    term_guard_note_all_answered();
     term_guard_leave();
     close(input);
     return graphics;

@@ -20,7 +20,7 @@ static const int CAUGHT[] = {SIGTSTP, SIGCONT, SIGWINCH, SIGALRM, SIGINT,  SIGTE
 
 enum { WRITE_SLICE_MICROSECONDS = 10000, SIGNAL_STACK_SIZE = 1 << 16 };
 static const double FIRST_ANSWER_SECONDS = 0.75;
-static const double PATIENCE_SECONDS = 3;
+static const double LEAST_PATIENCE = 1, MOST_PATIENCE = 5; // in seconds
 
 static struct {
     TermModes modes;
@@ -29,8 +29,8 @@ static struct {
     atomic_uint disturbance;
     atomic_bool is_applied;
     atomic_bool is_cut_off; // the last write may have ended inside a sequence
-    atomic_bool surely_answers;
-    _Atomic double may_answer_until;
+    atomic_bool is_dying;
+    _Atomic double may_answer_until, patience;
     char signal_stack[SIGNAL_STACK_SIZE];
 } guard;
 
@@ -64,18 +64,24 @@ static bool wait_for(int input, int output, double deadline, const sigset_t *mas
            FD_ISSET(input, &readable);
 }
 
+// While a crash on another thread restores the terminal, this one must keep off it.
+static void yield_to_crash(void) {
+    while (guard.is_dying) wait_for(-1, -1, clock_seconds() + 1, NULL);
+}
+
 bool term_guard_wait(double deadline, bool for_room) {
     const sigset_t mask = hold_signals();
     const int output = for_room ? guard.modes.output : -1;
     const bool has_input =
         wait_for(guard.modes.input, output, guard.disturbance ? 0 : deadline, &mask);
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    yield_to_crash();
     return has_input;
 }
 
 // O_NONBLOCK would split a frame into many writes, and the shell shares the flag. A timer lets a
 // quick terminal take a frame in one write, and interrupts the write to a slow one.
-ssize_t term_guard_write(const char *bytes, size_t size) {
+static ssize_t write_briefly(const char *bytes, size_t size) {
     const struct timeval slice = {.tv_usec = WRITE_SLICE_MICROSECONDS};
     setitimer(ITIMER_REAL, &(struct itimerval){slice, slice}, NULL);
     guard.is_cut_off = true;
@@ -86,22 +92,27 @@ ssize_t term_guard_write(const char *bytes, size_t size) {
     return must_wait ? 0 : written;
 }
 
+ssize_t term_guard_write(const char *bytes, size_t size) {
+    yield_to_crash();
+    return write_briefly(bytes, size);
+}
+
 static void send_text(const char *text) {
-    const double start = clock_seconds();
-    for (size_t left = strlen(text); left > 0 && clock_seconds() < start + PATIENCE_SECONDS;) {
-        const ssize_t written = term_guard_write(text, left);
+    const double deadline = clock_seconds() + MOST_PATIENCE;
+    for (size_t left = strlen(text); left > 0 && clock_seconds() < deadline;) {
+        const ssize_t written = write_briefly(text, left);
         if (written < 0) return;
         text += written;
         left -= (size_t)written;
-        if (left > 0) wait_for(-1, guard.modes.output, start + PATIENCE_SECONDS, NULL);
+        if (left > 0) wait_for(-1, guard.modes.output, deadline, NULL);
     }
 }
 
 // Answers come in the order of the questions, so none follows the answer to a last question.
 static void read_last_answers(void) {
-    double deadline =
-        guard.surely_answers ? clock_seconds() + PATIENCE_SECONDS : guard.may_answer_until;
-    if (deadline < clock_seconds()) return;
+    const double start = clock_seconds();
+    double deadline = guard.patience > 0 ? start + guard.patience : guard.may_answer_until;
+    if (deadline < start) return;
     send_text("\033[6n");
     TermParser parser = {0};
     while (clock_seconds() < deadline) {
@@ -110,7 +121,9 @@ static void read_last_answers(void) {
         if (read(guard.modes.input, &byte, 1) != 1) return;
         const TermEventKind kind = term_parse(&parser, byte).kind;
         if (kind == TERM_EVENT_POSITION) return;
-        if (kind > TERM_EVENT_WHEEL_DOWN) deadline = clock_seconds() + PATIENCE_SECONDS;
+        // A terminal that has begun to answer will go on.
+        if (kind == TERM_EVENT_READY || kind == TERM_EVENT_ATTRIBUTES)
+            deadline = fmax(deadline, start + MOST_PATIENCE);
     }
 }
 
@@ -169,6 +182,16 @@ static void suspend(void) {
     apply();
 }
 
+// The signal is held until the handler returns, and then meets its former one.
+static void end_by(int number) {
+    // Of several threads that crash at once, the first restores the terminal.
+    while (atomic_exchange(&guard.is_dying, true)) yield_to_crash();
+    restore();
+    release_signals();
+    raise(number);
+    guard.is_dying = false;
+}
+
 static void on_signal(int number) {
     const int errno_before = errno;
     switch (number) {
@@ -178,10 +201,7 @@ static void on_signal(int number) {
     case SIGCONT: // after SIGSTOP, a shell will have set its own modes
         if (guard.is_applied && guard.modes.input >= 0) set_input_modes();
         break;
-    default:
-        restore();
-        release_signals();
-        raise(number);
+    default: end_by(number);
     }
     guard.disturbance |= number == SIGWINCH ? TERM_RESIZED : TERM_CONTINUED;
     errno = errno_before;
@@ -208,7 +228,7 @@ static void catch_signals(void) {
 
 void term_guard_enter(const TermModes *modes) {
     guard.modes = *modes;
-    term_guard_expect(TERM_ANSWERS_NONE);
+    term_guard_note_all_answered();
     await_foreground();
     const sigset_t mask = hold_signals();
     catch_signals();
@@ -217,6 +237,7 @@ void term_guard_enter(const TermModes *modes) {
 }
 
 void term_guard_leave(void) {
+    yield_to_crash();
     const sigset_t mask = hold_signals();
     restore();
     release_signals();
@@ -227,8 +248,15 @@ unsigned term_guard_take_disturbance(void) {
     return atomic_exchange(&guard.disturbance, 0);
 }
 
-void term_guard_expect(TermAnswers answers) {
-    guard.surely_answers = answers == TERM_ANSWERS_SURELY;
-    guard.may_answer_until =
-        answers == TERM_ANSWERS_MAYBE ? clock_seconds() + FIRST_ANSWER_SECONDS : 0;
+void term_guard_note_question(void) {
+    guard.may_answer_until = clock_seconds() + FIRST_ANSWER_SECONDS;
+}
+
+void term_guard_note_answer(double delay) {
+    guard.patience = fmin(fmax(guard.patience, LEAST_PATIENCE + 4 * delay), MOST_PATIENCE);
+}
+
+void term_guard_note_all_answered(void) {
+    guard.may_answer_until = 0;
+    guard.patience = 0;
 }

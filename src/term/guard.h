@@ -36,12 +36,9 @@ ssize_t term_guard_write(const char *bytes, size_t size);
 // by clock_seconds().
 bool term_guard_wait(double deadline, bool for_room);
 
-typedef enum {
-    TERM_ANSWERS_NONE,
-    TERM_ANSWERS_MAYBE, // a question has just gone to a terminal that may never answer
-    TERM_ANSWERS_SURELY
-} TermAnswers;
-
 // On the way out the guard reads the answers that are still under way, which would otherwise be
-// typed into the shell. This tells it whether to wait for any.
-void term_guard_expect(TermAnswers answers);
+// typed into the shell. From these it knows how long to wait: a moment after a question to a
+// terminal that has never answered, and several times its slowest `delay` for one that has.
+void term_guard_note_question(void);
+void term_guard_note_answer(double delay);
+void term_guard_note_all_answered(void);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { ESCAPE = 0x1b, MOST_NUMBERS = 48, LARGEST_NUMBER = 1 << 16 };
+enum { MOST_NUMBERS = 48, LARGEST_NUMBER = 1 << 16 };
 
 // Bits of a mouse report's button number.
 enum { BUTTON_WHICH = 3, BUTTON_MOVED = 32, BUTTON_WHEEL = 64, BUTTON_EXTRA = 128 };
@@ -106,13 +106,18 @@ static TermEvent in_old_mouse(TermParser *parser, uint8_t byte) {
     return mouse_event(numbers[0], numbers[1], numbers[2]);
 }
 
+// An escape ends whatever went before it.
+static TermEvent at_escape(TermParser *parser) {
+    TermEvent event = {0};
+    if (parser->state == TERM_IN_ESCAPE) event = key_event(TERM_KEY_ESCAPE);
+    if (parser->state == TERM_IN_STRING && parser->body[0] == 'G' && strstr(parser->body, ";OK"))
+        event.kind = TERM_EVENT_KITTY_OK;
+    begin(parser, TERM_IN_ESCAPE);
+    return event;
+}
+
 TermEvent term_parse(TermParser *parser, uint8_t byte) {
-    if (byte == ESCAPE) {
-        const bool ends_kitty_ok = parser->state == TERM_IN_STRING && parser->body[0] == 'G' &&
-                                   strstr(parser->body, ";OK");
-        begin(parser, TERM_IN_ESCAPE);
-        return (TermEvent){.kind = ends_kitty_ok ? TERM_EVENT_KITTY_OK : TERM_EVENT_NONE};
-    }
+    if (byte == TERM_KEY_ESCAPE) return at_escape(parser);
     switch (parser->state) {
     case TERM_IN_GROUND: return key_event(byte);
     case TERM_IN_ESCAPE: return after_escape(parser, byte);

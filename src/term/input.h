@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// Keys beyond ASCII.
-enum { TERM_KEY_UP = 0x100, TERM_KEY_DOWN, TERM_KEY_RIGHT, TERM_KEY_LEFT };
+// Keys are their ASCII codes, or these.
+enum { TERM_KEY_ESCAPE = 0x1b, TERM_KEY_UP = 0x100, TERM_KEY_DOWN, TERM_KEY_RIGHT, TERM_KEY_LEFT };
 
 typedef enum {
     TERM_EVENT_NONE,

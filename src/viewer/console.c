@@ -17,8 +17,10 @@
 // A terminal that has hung up is for ever ready to be read, and gives nothing.
 enum { MOST_EMPTY_READS = 16 };
 
-// A sequence that stays unfinished for so long was the Escape key, or Alt with another.
-static const double SEQUENCE_SECONDS = 1;
+// An escape that stays alone for so long is reported as the key. What follows may still finish it.
+static const double ESCAPE_SECONDS = 0.1;
+// A sequence that stays unfinished for so long was Alt with another key.
+static const double SEQUENCE_SECONDS = 2;
 
 struct Console {
     FILE *input, *nowhere;
@@ -27,7 +29,8 @@ struct Console {
     Buffer enter, leave;
     bool is_guarded;
     TermParser parser;
-    double last_byte_time;
+    double escape_time; // of the one that began the latest sequence
+    bool is_escape_reported;
     int empty_reads;
 };
 
@@ -123,8 +126,13 @@ void console_close(Console *console) {
     free(console);
 }
 
+static double escape_key_time(const Console *console) {
+    const bool is_alone = console->parser.state == TERM_IN_ESCAPE && !console->is_escape_reported;
+    return is_alone ? console->escape_time + ESCAPE_SECONDS : CLOCK_NEVER;
+}
+
 bool console_wait(Console *console, double deadline, bool for_room) {
-    if (term_guard_wait(deadline, for_room)) console->empty_reads++;
+    if (term_guard_wait(fmin(deadline, escape_key_time(console)), for_room)) console->empty_reads++;
     return console->empty_reads < MOST_EMPTY_READS;
 }
 
@@ -142,11 +150,15 @@ static TermEvent decode(Console *console, int code) {
 bool console_read(Console *console, TermEvent *event) {
     for (int code; (code = wgetch(console->keyboard)) != ERR;) {
         const double now = clock_seconds();
-        if (now > console->last_byte_time + SEQUENCE_SECONDS) console->parser = (TermParser){0};
-        console->last_byte_time = now;
+        if (now > console->escape_time + SEQUENCE_SECONDS) console->parser = (TermParser){0};
+        if (code == TERM_KEY_ESCAPE)
+            console->escape_time = now, console->is_escape_reported = false;
         console->empty_reads = 0;
         *event = decode(console, code);
         if (event->kind != TERM_EVENT_NONE) return true;
     }
-    return false;
+    if (clock_seconds() < escape_key_time(console)) return false;
+    console->is_escape_reported = true;
+    *event = (TermEvent){.kind = TERM_EVENT_KEY, .key = TERM_KEY_ESCAPE};
+    return true;
 }

@@ -24,9 +24,16 @@ static bool steer(View *view, KeyAction action, float x, float y) {
     case DO_ZOOM: return steer_zoom(steering, powf(ZOOM_FACTOR, y));
     case DO_FLY: return steer_fly(steering, vec_scale((Vec){x, 0, y}, FLY_SHARE));
     case DO_RISE: return steer_fly(steering, vec_scale((Vec){0, y, 0}, FLY_SHARE));
-    case DO_AMBIENT: return steer_ambient(steering, y * AMBIENT_STEP);
+
     default: return false;
     }
+}
+
+static void change_ambient(View *view, int step) {
+    const Steering steering = steering_of(view);
+    if (!view_source(view)->world || !steer_ambient(steering, (float)step * AMBIENT_STEP)) return;
+    error_format(&view->note, NULL, "ambient %.2f", steering.overrides->ambient);
+    view->wants_picture = true;
 }
 
 static int cycle(int value, int step, int count) {
@@ -98,6 +105,7 @@ static void press(View *view, int key) {
     case DO_HELP: view->shows_help = !view->shows_help; break;
     case DO_REDRAW: view->wants_redraw = true; break;
     case DO_SAVE: view->saving = stroke.y > 0 ? SAVE_AS_SHOWN : SAVE_AS_PNG; break;
+    case DO_AMBIENT: change_ambient(view, stroke.y); break;
     case DO_COMMAND:
     case DO_QUIT: quit(view, action == DO_COMMAND); break;
     default: view->wants_picture |= steer(view, action, (float)stroke.x, (float)stroke.y);

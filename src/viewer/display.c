@@ -51,6 +51,9 @@ bool display_set_picture(Display *display, const Settings *settings, const Frame
         is_text ? result->cells->rows : (result->dots->height * scale - 1) / cell_height + 1;
     const bool has_moved = columns != display->columns || rows != display->rows;
     if (settings->format != display->format || (has_moved && !is_text)) display_forget(display);
+    // A terminal may have given unknown glyphs the wrong width, so none may outlast its mode.
+    if (settings_cell_mode(settings) != display->mode) display->shown.rows = 0;
+    display->mode = settings_cell_mode(settings);
     display->format = settings->format;
     display->columns = columns;
     display->rows = rows;

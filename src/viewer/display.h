@@ -19,6 +19,7 @@ typedef struct {
     Cells cells;
     Palette palette;
     AnsiStyle style;
+    CellMode mode;
     Buffer pixels;
     int columns, rows; // that it covers
     bool has_holes;    // through which older pixels would show

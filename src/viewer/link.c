@@ -54,7 +54,7 @@ static void ask(Link *link) {
     if (!link->has_asked && !frame->failed) {
         memmove(frame->bytes + strlen(QUESTION), frame->bytes, size);
         memcpy(frame->bytes, QUESTION, sizeof QUESTION - 1);
-        term_guard_expect(TERM_ANSWERS_MAYBE);
+        term_guard_note_question();
     }
     link->has_asked = true;
     link->ask_times[link->unanswered++] = clock_seconds();
@@ -84,7 +84,7 @@ void link_note_answer(Link *link) {
     link->most_unanswered = keeps_up ? int_min(link->most_unanswered + 1, enough) : 1;
     link->has_answered = true;
     link->answers_given_up = 0;
-    term_guard_expect(TERM_ANSWERS_SURELY);
+    term_guard_note_answer(delay);
 }
 
 void link_restart(Link *link) {

@@ -120,10 +120,17 @@ static bool go_on_refining(Preview *preview, bool is_done, const FrameResult **r
     return develop(preview, result, error);
 }
 
+// Unlike the wall's, this clock does not make a picture look heavy when another program cuts in.
+static double busy_seconds(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
 bool preview_work(Preview *preview, const FrameResult **result, Error *error) {
-    const double start = clock_seconds();
-    const bool is_done = frame_advance(preview->frame, start + SLICE_SECONDS);
-    preview->spent += clock_seconds() - start;
+    const double start = busy_seconds();
+    const bool is_done = frame_advance(preview->frame, clock_seconds() + SLICE_SECONDS);
+    preview->spent += busy_seconds() - start;
     *result = NULL;
     return preview->phase == PREVIEW_DRAFTING ? go_on_drafting(preview, is_done, result, error)
                                               : go_on_refining(preview, is_done, result, error);

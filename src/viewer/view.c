@@ -19,17 +19,26 @@ static void set_format(View *view, Format format) {
     view_fit(view);
 }
 
+static void ask_for_graphics(View *view) {
+    view->wants_graphics_answer = true;
+    error_format(&view->note, NULL, "asking whether the terminal shows pixels");
+}
+
 void view_open(View *view, Viewing *viewing) {
     *view = (View){.viewing = viewing, .first = viewing->settings, .shows_status = true};
     subject_open(&view->subject, viewing);
     if (viewing->warnings->count > 0) view->note = viewing->warnings->lines[0];
     // Cells are shown until the terminal has said that it can do more.
-    view->wants_graphics_answer = is_pixel_format(view->first.format);
+    if (is_pixel_format(view->first.format)) ask_for_graphics(view);
     viewing->settings.format = FORMAT_ANSI;
     viewing->settings.product = PRODUCT_CELLS;
 }
 
+// What the terminal's limits chose is made explicit, so the settings mean the same anywhere.
 void view_close(View *view) {
+    Settings *settings = &view->viewing->settings;
+    if (settings->device.best_color != COLOR_24BIT && settings_are_in_cells(settings))
+        settings->color = settings_color_mode(settings, &view->subject.palette->palette);
     subject_close(&view->subject);
 }
 
@@ -93,8 +102,7 @@ static bool can_show(const View *view, Format format) {
 void view_cycle_format(View *view) {
     const Format format = view->viewing->settings.format;
     if (!view->graphics.answered) {
-        view->wants_graphics_answer = true;
-        error_format(&view->note, NULL, "the terminal has not said that it shows pixels");
+        ask_for_graphics(view);
     } else if (format == FORMAT_ANSI && can_show(view, FORMAT_KITTY)) {
         set_format(view, FORMAT_KITTY);
     } else if (format != FORMAT_SIXEL && can_show(view, FORMAT_SIXEL)) {

@@ -29,7 +29,7 @@ typedef struct {
     Link link;
     bool is_connected, has_asked_graphics, may_be_cut_off;
     double picture_time; // when the latest picture was begun
-    double turn_time;    // when the turn last advanced, or 0 if it has since been held
+    double turn_time;    // when the turn last advanced; long ago if it has since been held
     double update_time;  // when the screen was last brought up to date
     bool has_news;       // a picture or a key, since then
 } Viewer;
@@ -125,8 +125,15 @@ static bool begin_picture(Viewer *viewer, Error *error) {
     viewer->picture_time = clock_seconds();
     if (view_is_turning(view)) advance_turn(viewer, viewer->picture_time);
     view->wants_picture = false;
-    return preview_start(&viewer->preview, view_source(view), &view->viewing->settings,
-                         &view->subject.palette->palette, error);
+    if (preview_start(&viewer->preview, view_source(view), &view->viewing->settings,
+                      &view->subject.palette->palette, error))
+        return true;
+    // An edited scene may not suit the camera. Once there is a picture, that is no reason to leave.
+    preview_stop(&viewer->preview);
+    view->note = *error;
+    view->saving = SAVE_NOTHING;
+    viewer->has_news = true;
+    return viewer->display.columns > 0;
 }
 
 static bool draw(Viewer *viewer, Error *error) {
@@ -155,7 +162,7 @@ static const char *describe_activity(const Viewer *viewer, char text[static 32])
     const View *view = &viewer->view;
     if (view->subject.loader) return "loading";
     if (view_is_turning(view) || !view_source(view)->world) return "";
-    if (is_finished(viewer)) return "paused";
+    if (is_finished(viewer) || viewer->preview.phase == PREVIEW_IDLE) return "paused";
     const bool has_begun = viewer->preview.phase == PREVIEW_REFINING;
     const int percent = has_begun ? (int)(100 * frame_progress(viewer->preview.frame)) : 0;
     snprintf(text, 32, "%s %2d%%", view->saving ? "saving" : "refining", percent);
@@ -176,7 +183,7 @@ static double update_time(const Viewer *viewer) {
 // A terminal may print a question that it does not know, so a full redraw follows it.
 static void ask_graphics(Viewer *viewer) {
     buffer_append_text(&viewer->link.frame, term_graphics_question(viewer->terminal));
-    if (!viewer->link.has_answered) term_guard_expect(TERM_ANSWERS_MAYBE);
+    term_guard_note_question();
     viewer->has_asked_graphics = viewer->view.wants_redraw = true;
 }
 

@@ -1,6 +1,7 @@
 #include "support/terminal.h"
 
 #include "base/clock.h"
+#include "encode/spell.h"
 #include "support/shell.h"
 #include "support/test.h"
 
@@ -178,6 +179,7 @@ void terminal_free(Terminal *terminal) {
     }
     terminal_hang_up(terminal);
     vterm_free(terminal->emulator);
+    free(terminal->still);
     buffer_free(&terminal->output);
     buffer_free(&terminal->unshown);
     buffer_free(&terminal->answers);
@@ -245,22 +247,36 @@ int terminal_finish(Terminal *terminal) {
 }
 
 VTermScreenCell terminal_cell(const Terminal *terminal, int column, int row) {
+    if (terminal->still) return terminal->still[row * terminal->kind.columns + column];
     VTermScreenCell cell = {0};
     vterm_screen_get_cell(vterm_obtain_screen(terminal->emulator), (VTermPos){row, column}, &cell);
     if (cell.chars[0] == 0) cell.chars[0] = ' ';
     return cell;
 }
 
+Terminal *terminal_copy(const Terminal *terminal) {
+    const int columns = terminal->kind.columns, count = columns * terminal->kind.rows;
+    Terminal *copy = terminal_create(terminal->kind);
+    copy->still = calloc((size_t)count, sizeof *copy->still);
+    require(copy->still, "out of memory");
+    for (int i = 0; i < count; i++)
+        copy->still[i] = terminal_cell(terminal, i % columns, i / columns);
+    return copy;
+}
+
 const char *terminal_text(Terminal *terminal) {
-    const int columns = terminal->kind.columns;
-    const size_t room = (size_t)columns * 4 * VTERM_MAX_CHARS_PER_CELL;
     Buffer *text = &terminal->text;
     text->size = 0;
     for (int row = 0; row < terminal->kind.rows; row++) {
-        char *end = buffer_reserve(text, room);
-        require(end, "out of memory");
-        text->size += vterm_screen_get_text(vterm_obtain_screen(terminal->emulator), end, room,
-                                            (VTermRect){row, row + 1, 0, columns});
+        size_t end = text->size;
+        for (int column = 0; column < terminal->kind.columns;) {
+            const VTermScreenCell cell = terminal_cell(terminal, column, row);
+            char bytes[4];
+            buffer_append(text, bytes, (size_t)spell_utf8(cell.chars[0], bytes));
+            if (cell.chars[0] != ' ') end = text->size;
+            column += cell.width > 1 ? cell.width : 1;
+        }
+        text->size = end;
         buffer_append_text(text, "\n");
     }
     return buffer_text(text);

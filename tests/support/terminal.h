@@ -34,6 +34,7 @@ typedef struct {
     // The rest is the emulator's own.
     struct termios first_modes;
     int first_flags;
+    VTermScreenCell *still; // in a copy
     Buffer unshown, answers, text;
     double answers_due, link_time;
 } Terminal;
@@ -45,6 +46,9 @@ Terminal *terminal_run(TerminalKind kind, const char *format, ...) PRINTF_LIKE(2
 // Only the screen, for terminal_show: no command runs.
 Terminal *terminal_create(TerminalKind kind);
 void terminal_show(Terminal *terminal, const char *bytes, size_t size);
+
+// A still copy of the screen, to compare with later.
+Terminal *terminal_copy(const Terminal *terminal);
 
 // Kills the command if it still runs.
 void terminal_free(Terminal *terminal);
@@ -64,7 +68,7 @@ void terminal_step(Terminal *terminal, double give_up, const char *awaited);
 // Waits for the command to end and for all its output. Returns `status`.
 int terminal_finish(Terminal *terminal);
 
-// The screen as UTF-8, a line for each row. It lasts until the next call.
+// The screen as UTF-8, a line for each row, without trailing spaces. It lasts until the next call.
 const char *terminal_text(Terminal *terminal);
 bool terminal_has(Terminal *terminal, const char *text);
 VTermScreenCell terminal_cell(const Terminal *terminal, int column, int row);
