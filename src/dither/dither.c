@@ -3,6 +3,7 @@
 #include "dither/diffuse.h"
 #include "dither/fit.h"
 #include "dither/mode.h"
+#include "dither/search.h"
 
 #include <stdlib.h>
 
@@ -101,11 +102,12 @@ bool dither_dots(Dither *dither, const DitherSettings *settings, const Palette *
 
 bool dither_cells(Dither *dither, const DitherSettings *settings, const Palette *palette,
                   const Film *film, Cells *cells, Error *error) {
-    const CellGrid grid = mode_for(settings)->grid;
+    const Mode *mode = mode_for(settings);
+    const CellGrid grid = mode->grid;
     if (!cells_resize(cells, film->width / grid.across, film->height / grid.down, error))
         return false;
-    const Pass pass = start_pass(dither, settings, palette, film, grid.across == grid.down);
+    const Pass pass = start_pass(dither, settings, palette, film, mode_has_tall_dots(mode));
     run_job(dither->pool, (Job){.pass = &pass, .rows = cells->rows, .cells = cells},
             film->width * grid.down);
-    return true;
+    return settings->kind != DITHER_DIFFUSE || search_cells(&pass, &dither->scratch, cells, error);
 }

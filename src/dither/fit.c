@@ -11,13 +11,11 @@ static const float FLAT = 0.2F;
 // How much worse a merge is if it would carry a colour across an outline.
 static const float STRAY_COST = 8;
 
-enum { MOST_ROWS = 4 };
-
 typedef struct {
     const Pass *pass;
     const Mode *mode;
     float contrasts[PALETTE_MOST][PALETTE_MOST];
-    Span spans[MOST_ROWS];
+    Span spans[MODE_MOST_ROWS];
 } Fitter;
 
 // The dots of one cell, by rank.
@@ -44,8 +42,7 @@ static int count_bits(unsigned byte) {
 static float contrast(Rgb a, Rgb b) {
     const Rgb step = {a.r - b.r, a.g - b.g, a.b - b.b};
     const float luminance = color_luminance(step);
-    return luminance * luminance +
-           0.05F * (step.r * step.r + step.g * step.g + 1 * step.b * step.b);
+    return luminance * luminance + 0.02F * (step.r * step.r + step.g * step.g + step.b * step.b);
 }
 
 static void tally_add(Tally *tally, int dot, int rank) {
@@ -174,12 +171,8 @@ void fit_row(Reader *reader, int row, Cells *cells) {
     for (int a = 0; a < pass->map->count; a++)
         for (int b = a + 1; b < pass->map->count; b++)
             fitter.contrasts[a][b] = contrast(pass->map->lights[a], pass->map->lights[b]);
-    const CellGrid grid = fitter.mode->grid;
     for (int column = 0; column < cells->columns; column++) {
-        const int x = column * grid.across;
-        if (x % SPAN_MOST == 0)
-            for (int down = 0; down < grid.down; down++) KERNEL_FOR(pass->isa, span_read)
-        (reader, x, row * grid.down + down, &fitter.spans[down]);
-        cells_row(cells, row)[column] = fit_cell(&fitter, x % SPAN_MOST, column, row);
+        const int x = reader_reach_cell(reader, fitter.mode->grid, column, row, fitter.spans);
+        cells_row(cells, row)[column] = fit_cell(&fitter, x, column, row);
     }
 }

@@ -73,6 +73,7 @@ static void prepare_mix(Map *map, const Palette *palette, bool stretches) {
 void map_prepare(Map *map, MapKind kind, const Palette *palette) {
     const bool is_cube = palette_is_cube(palette, map->slots);
     map->kind = kind;
+    map->is_two_tone = palette->count == 2;
     if (kind == MAP_AUTO)
         map->kind = is_cube ? MAP_CHANNELS : palette_is_ramp(palette) ? MAP_RAMP : MAP_MIX;
     map->slots[SLOT_CLEAR] = SLOT_CLEAR;

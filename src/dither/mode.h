@@ -3,7 +3,7 @@
 
 #include "dither/map.h"
 
-enum { MODE_MOST_DOTS = 8 };
+enum { MODE_MOST_ROWS = 4, MODE_MOST_DOTS = 8 };
 
 // In a pattern, bit `across * row + column` is the dot there.
 typedef struct {
@@ -21,6 +21,11 @@ const Mode *mode_for(const DitherSettings *settings);
 
 static inline int mode_dots(const Mode *mode) {
     return mode->grid.across * mode->grid.down;
+}
+
+// Whether its dots are twice as high as wide, as a cell is.
+static inline bool mode_has_tall_dots(const Mode *mode) {
+    return mode->grid.across == mode->grid.down;
 }
 
 static inline Glyph mode_mosaic(const Mode *mode, unsigned pattern) {

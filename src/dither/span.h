@@ -41,3 +41,15 @@ KERNEL_DECLARE(SpanDraw, span_draw);
 // Fills the span that starts at (x, y), as far as the film goes.
 typedef void SpanRead(Reader *reader, int x, int y, Span *span);
 KERNEL_DECLARE(SpanRead, span_read);
+
+// For walking along a row of cells from the left: keeps one span for each of its rows of dots, and
+// returns where the cell begins in them.
+static inline int reader_reach_cell(Reader *reader, CellGrid grid, int column, int row,
+                                    Span *spans) {
+    SpanRead *read = KERNEL_FOR(reader->pass->isa, span_read);
+    const int x = column * grid.across;
+    if (x % SPAN_MOST == 0)
+        for (int down = 0; down < grid.down; down++)
+            read(reader, x, row * grid.down + down, &spans[down]);
+    return x % SPAN_MOST;
+}

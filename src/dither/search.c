@@ -1,0 +1,302 @@
+// Each sweep gives every cell the glyph and colours that do best with the others as they stand.
+// At first the others count as perfect, so the first sweep passes errors on as diffusion does.
+#include "dither/search.h"
+
+#include "base/array.h"
+#include "dither/search_model.h"
+#include "image/oklab.h"
+
+#include <stdlib.h>
+
+// By sweep, how readily cells change. Above 1 they overshoot, which shakes poor patterns loose.
+static const float BOLDNESS[] = {1, 1.25F, 1.18F, 1.1F, 1.05F, 1};
+// A faint tone never pays for a whole dot at once. This much of what is missing is carried from
+// sweep to sweep, until it does.
+static const float DEBT_RATE = 0.4F;
+// Errors weigh as they do in Oklab, but no more than they would at this level of light.
+static const float DARKEST = 0.02F;
+// What it costs to paint over a dot that is sure of its colour. It keeps outlines clean.
+static const float TRESPASS = 2;
+// Eighth blocks would turn a flat area into stripes. They serve where dots differ by this share of
+// the pair's contrast, and where the film is so dark that they stand far apart.
+static const float OUTLINE = 0.14F, FAINT = 1 / 16.0F;
+
+// Lightness and two axes of hue, scaled to how the eye sees them around one cell; then 0.
+// Outside a kernel, vectors have four lanes.
+typedef Floats Seen;
+
+typedef struct {
+    Seen debt;
+    Vec slopes;       // of the cube root, for each kind of cone
+    float brightness; // the odds of anything but the darkest colour
+    float contrast;   // the largest squared difference between two dots
+    uint8_t ranks;    // those that its dots have odds of
+    uint8_t likely[MODE_MOST_DOTS], likely_somewhere;
+} Site;
+
+typedef struct {
+    Seen wanted, error;
+} Dot;
+
+typedef struct {
+    const Map *map;
+    const Mode *mode;
+    Cells *cells;
+    int width, height; // in dots
+    SearchModel model;
+    Vec cones[PALETTE_MOST];
+    Site *sites;
+    Dot *dots;
+    // The errors around the row of cells in hand, blurred down but not yet across.
+    Seen *blurred[BLUR_COUNT][MODE_MOST_ROWS];
+} Search;
+
+// A cell as it is visited. Its cost is 2 pull . colour + the colours' couplings, over its dots.
+typedef struct {
+    Site *site;
+    Dot *dots[MODE_MOST_DOTS];
+    Seen colors[PALETTE_MOST];
+    Seen pulls[MODE_MOST_DOTS];
+} Visit;
+
+typedef struct {
+    float cost;
+    int choice, dark, light;
+} Candidate;
+
+static float inner(Seen a, Seen b) {
+    const Seen product = a * b;
+    return product[0] + product[1] + product[2];
+}
+
+static float distance_squared(Seen a, Seen b) {
+    return inner(a - b, a - b);
+}
+
+static bool is_single(unsigned ranks) {
+    return (ranks & (ranks - 1)) == 0;
+}
+
+static Seen as_seen(const Site *site, Vec cones) {
+    const Vec slopes = site->slopes;
+    const Vec axes = oklab_axes((Vec){slopes.x * cones.x, slopes.y * cones.y, slopes.z * cones.z});
+    return (Seen){axes.x, axes.y, axes.z};
+}
+
+static Site *site_at(const Search *search, int column, int row) {
+    return &search->sites[(size_t)row * (size_t)search->cells->columns + (size_t)column];
+}
+
+static Dot *dot_at(const Search *search, int x, int y) {
+    return &search->dots[(size_t)y * (size_t)search->width + (size_t)x];
+}
+
+static void find_dots(const Search *search, int column, int row, Dot **dots) {
+    const CellGrid grid = search->mode->grid;
+    for (int down = 0; down < grid.down; down++)
+        for (int across = 0; across < grid.across; across++)
+            *dots++ = dot_at(search, column * grid.across + across, row * grid.down + down);
+}
+
+// Setting up
+
+static float cube_root_slope(float cone) {
+    return powf(cone + DARKEST, -2 / 3.0F);
+}
+
+// The cell's dots begin at `x` of the spans.
+static void set_up_site(const Search *search, const Span *spans, int x, int column, int row) {
+    const int count = mode_dots(search->mode), across = search->mode->grid.across;
+    Site *site = site_at(search, column, row);
+    Vec cones[MODE_MOST_DOTS] = {{0}}, mean = {0};
+    for (int i = 0; i < count; i++) {
+        const Span *span = &spans[i / across];
+        for (int rank = 0; rank < search->map->count; rank++) {
+            const float odds = span->odds[rank][x + i % across];
+            cones[i] = vec_add(cones[i], vec_scale(search->cones[rank], odds));
+            site->ranks |= (uint8_t)((odds > 0) << rank);
+        }
+        site->likely[i] = span->likely[x + i % across];
+        site->likely_somewhere |= site->likely[i];
+        site->brightness += (1 - span->odds[0][x + i % across]) / (float)count;
+        mean = vec_add(mean, vec_scale(cones[i], 1 / (float)count));
+    }
+    if (cells_row(search->cells, row)[column].paper == SLOT_CLEAR) site->ranks = 0;
+    if (is_single(site->ranks)) return;
+
+    site->slopes = (Vec){cube_root_slope(mean.x), cube_root_slope(mean.y), cube_root_slope(mean.z)};
+    Dot *dots[MODE_MOST_DOTS];
+    find_dots(search, column, row, dots);
+    for (int i = 0; i < count; i++) {
+        dots[i]->wanted = as_seen(site, cones[i]);
+        for (int j = 0; j < i; j++)
+            site->contrast =
+                float_max(site->contrast, distance_squared(dots[i]->wanted, dots[j]->wanted));
+    }
+}
+
+static void set_up_sites(const Search *search, const Pass *pass) {
+    Reader reader = reader_start(pass);
+    Span spans[MODE_MOST_ROWS];
+    for (int row = 0; row < search->cells->rows; row++)
+        for (int column = 0; column < search->cells->columns; column++) {
+            const int x = reader_reach_cell(&reader, search->mode->grid, column, row, spans);
+            set_up_site(search, spans, x, column, row);
+        }
+}
+
+static bool set_up_memory(Search *search, Buffer *scratch) {
+    const size_t sites = (size_t)search->cells->columns * (size_t)search->cells->rows;
+    const size_t dots = (size_t)search->width * (size_t)search->height;
+    const size_t line = (size_t)search->width + 2 * (size_t)BLUR_MOST_REACH;
+    const size_t size = sites * sizeof(Site) + dots * sizeof(Dot) +
+                        line * BLUR_COUNT * MODE_MOST_ROWS * sizeof(Seen);
+    void *memory = buffer_reserve(scratch, size);
+    if (!memory) return false;
+    search->sites = memset(memory, 0, size);
+    search->dots = (void *)(search->sites + sites);
+    Seen *lines = (void *)(search->dots + dots);
+    for (int blur = 0; blur < BLUR_COUNT; blur++)
+        for (int down = 0; down < MODE_MOST_ROWS; down++, lines += line)
+            search->blurred[blur][down] = lines + BLUR_MOST_REACH;
+    return true;
+}
+
+// Blurring
+
+static void blur_down(const Search *search, const Taps *taps, int y, Seen *line) {
+    const int first = int_max(y - taps->reach, 0),
+              last = int_min(y + taps->reach, search->height - 1);
+    const int width = search->width;
+    memset(line, 0, (size_t)width * sizeof *line);
+    for (int other = first; other <= last; other++) {
+        const Dot *dots = dot_at(search, 0, other);
+        const float weight = taps->weights[abs(other - y)];
+        for (int x = 0; x < width; x++) line[x] += dots[x].error * weight;
+    }
+}
+
+static Seen blur_across(const Taps *taps, const Seen *center) {
+    Seen sum = center[0] * taps->weights[0];
+    for (int i = 1; i <= taps->reach; i++) sum += (center[-i] + center[i]) * taps->weights[i];
+    return sum;
+}
+
+// Choosing
+
+static void find_pulls(const Search *search, Visit *visit, int column, float boldness) {
+    const SearchModel *model = &search->model;
+    const int count = mode_dots(search->mode), across = search->mode->grid.across;
+    Seen tone = {0};
+    for (int i = 0; i < count; i++) {
+        Seen pull = visit->site->debt + visit->dots[i]->error * model->grain;
+        for (int blur = 0; blur < BLUR_COUNT; blur++) {
+            const Seen *center = &search->blurred[blur][i / across][column * across + i % across];
+            const Seen blurred = blur_across(&model->across[blur], center);
+            pull += blurred;
+            if (blur == BLUR_TONE) tone += blurred;
+        }
+        pull *= boldness;
+        for (int j = 0; j < count; j++)
+            pull -= (visit->dots[j]->wanted + visit->dots[j]->error) * model->couplings[i][j];
+        visit->pulls[i] = pull;
+    }
+    visit->site->debt += tone * (DEBT_RATE / (float)count);
+}
+
+static float trespass(const Visit *visit, int dot, int rank) {
+    const unsigned likely = visit->site->likely[dot];
+    if (!is_single(likely) || is_single(visit->site->likely_somewhere)) return 0;
+    return TRESPASS * distance_squared(visit->colors[rank], visit->colors[__builtin_ctz(likely)]);
+}
+
+// With two colours, the cost is linear in a glyph's covers, plus its energy times their contrast.
+static void try_pair(const Search *search, const Visit *visit, int dark, int light,
+                     Candidate *best) {
+    const SearchModel *model = &search->model;
+    const Choices *choices = &model->choices;
+    const int count = mode_dots(search->mode);
+    const Seen paper = visit->colors[dark], step = visit->colors[light] - paper;
+    const float contrast = inner(step, step);
+    float blank = model->coupling_total * inner(paper, paper), rates[MODE_MOST_DOTS];
+    for (int i = 0; i < count; i++) {
+        blank += 2 * inner(paper, visit->pulls[i]) + trespass(visit, i, dark);
+        rates[i] = 2 * inner(step, visit->pulls[i] + paper * model->coupling_sums[i]) +
+                   trespass(visit, i, light) - trespass(visit, i, dark);
+    }
+    const bool is_special = visit->site->contrast > OUTLINE * OUTLINE * contrast ||
+                            (search->mode->has_eighths && visit->site->brightness < FAINT);
+    for (int first = 0; first < (is_special ? choices->count : choices->everyday_count);
+         first += LANES) {
+        Floats costs = blank + contrast * load(&choices->energies[first]);
+        for (int i = 0; i < count; i++) costs += rates[i] * load(&choices->covers[i][first]);
+        const float cost = least_lane(costs);
+        if (cost < best->cost)
+            *best = (Candidate){cost, first + first_lane(at_most(costs, splat(cost))), dark, light};
+    }
+}
+
+static void paint(const Search *search, const Visit *visit, Candidate chosen, int column, int row) {
+    const Choices *choices = &search->model.choices;
+    const CellGrid grid = search->mode->grid;
+    const Seen paper = visit->colors[chosen.dark], step = visit->colors[chosen.light] - paper;
+    for (int i = 0; i < mode_dots(search->mode); i++) {
+        Dot *dot = visit->dots[i];
+        const Seen error = paper + step * choices->covers[i][chosen.choice] - dot->wanted;
+        for (int blur = 0; blur < BLUR_COUNT; blur++)
+            for (int down = 0; down < grid.down; down++)
+                search->blurred[blur][down][column * grid.across + i % grid.across] +=
+                    (error - dot->error) *
+                    search->model.down[blur].weights[abs(down - i / grid.across)];
+        dot->error = error;
+    }
+    const Glyph glyph = choices->glyphs[chosen.choice];
+    cells_row(search->cells, row)[column] =
+        choices->is_reversed[chosen.choice]
+            ? mode_cell(search->map, glyph, chosen.dark, chosen.light)
+            : mode_cell(search->map, glyph, chosen.light, chosen.dark);
+}
+
+// A cell takes only colours that its dots have odds of, so no stray hue appears.
+static void visit_cell(const Search *search, int column, int row, float boldness) {
+    Visit visit;
+    visit.site = site_at(search, column, row);
+    if (is_single(visit.site->ranks)) return;
+    find_dots(search, column, row, visit.dots);
+    find_pulls(search, &visit, column, boldness);
+    const uint32_t papers = search->mode->keeps_paper ? 1 : visit.site->ranks;
+    FOR_EACH_BIT (rank, visit.site->ranks | papers)
+        visit.colors[rank] = as_seen(visit.site, search->cones[rank]);
+    Candidate best = {.cost = INFINITY};
+    FOR_EACH_BIT (dark, papers)
+        FOR_EACH_BIT (light, visit.site->ranks & ~1U << dark)
+            try_pair(search, &visit, (int)dark, (int)light, &best);
+    paint(search, &visit, best, column, row);
+}
+
+static void sweep(const Search *search, float boldness) {
+    const int rows_of_dots = search->mode->grid.down, columns = search->cells->columns;
+    for (int row = 0; row < search->cells->rows; row++) {
+        for (int blur = 0; blur < BLUR_COUNT; blur++)
+            for (int down = 0; down < rows_of_dots; down++)
+                blur_down(search, &search->model.down[blur], row * rows_of_dots + down,
+                          search->blurred[blur][down]);
+        for (int i = 0; i < columns; i++)
+            visit_cell(search, row % 2 ? columns - 1 - i : i, row, boldness);
+    }
+}
+
+bool search_cells(const Pass *pass, Buffer *scratch, Cells *cells, Error *error) {
+    Search search = {.map = pass->map,
+                     .mode = mode_for(pass->settings),
+                     .cells = cells,
+                     .width = pass->film->width,
+                     .height = pass->film->height};
+    if (!set_up_memory(&search, scratch)) return error_out_of_memory(error);
+    search_model_make(&search.model, search.mode, !pass->map->is_two_tone);
+    for (int rank = 0; rank < pass->map->count; rank++)
+        search.cones[rank] = oklab_cones(pass->map->lights[rank]);
+    set_up_sites(&search, pass);
+    for (size_t i = 0; i < COUNT_OF(BOLDNESS); i++) sweep(&search, BOLDNESS[i]);
+    return true;
+}

@@ -1,0 +1,9 @@
+// Error diffusion for cells: a search for the glyphs and colours that look most like the film once
+// the eye has blurred them (direct binary search: Analoui and Allebach, 1992).
+#pragma once
+
+#include "base/buffer.h"
+#include "dither/span.h"
+
+// Improves on fitted cells; those with unpainted dots stay. `scratch` keeps its memory.
+bool search_cells(const Pass *pass, Buffer *scratch, Cells *cells, Error *error);
