@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "load/isolation.h"
+#include "scene/visible.h"
 
 #include <assimp/postprocess.h>
 #include <dlfcn.h>
@@ -56,22 +57,25 @@ static bool refuse(const Import *import, Error *error) {
     return error_set(error, "Assimp cannot read it: %.*s", int_min(length, 200), reason);
 }
 
+static bool import_model(Import *import, Error *error) {
+    struct aiFileIO files = import_files(import);
+    // These two cost nothing where they do not apply. The other steps are slow, and not needed.
+    const unsigned steps = aiProcess_GenUVCoords | aiProcess_TransformUVCoords;
+    import->source = import->import_file(import->path, steps, &files);
+    if (!import->source) return refuse(import, error);
+    if (import->missing_library && !import->has_library)
+        warnings_add(import->warnings, "cannot find the materials in %s", import->missing_library);
+    // From here on, the limits on shapes and pictures bound the work.
+    isolation_allow(SIZE_MAX / 4, 600);
+    return import_shapes(import) && visible_make(&import->builder, import->warnings);
+}
+
 bool assimp_import(const char *path, Model *model, Warnings *warnings, Error *error) {
     Import import = {.path = path,
                      .model = model,
                      .builder = {.scene = &model->parts, .error = error},
                      .warnings = warnings};
-    if (!check_file(path, error) || !open_library(&import, error)) return false;
-    struct aiFileIO files = import_files(&import);
-    // These two cost nothing where they do not apply. The other steps are slow, and not needed.
-    const unsigned steps = aiProcess_GenUVCoords | aiProcess_TransformUVCoords;
-    import.source = import.import_file(path, steps, &files);
-    if (!import.source) return refuse(&import, error);
-    if (import.missing_library && !import.has_library)
-        warnings_add(warnings, "cannot find the materials in %s", import.missing_library);
-    // From here on, the limits on shapes and pictures bound the work.
-    isolation_allow(SIZE_MAX / 4, 600);
-    if (!import_shapes(&import)) return false;
-    import_make_visible(&model->parts);
-    return true;
+    if (check_file(path, error) && open_library(&import, error) && import_model(&import, error))
+        return true;
+    return import.has_met_utf16 && error_set(error, "the text is UTF-16; save it as UTF-8");
 }

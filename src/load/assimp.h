@@ -33,7 +33,7 @@ typedef struct {
 
     size_t bytes_opened;
     char *missing_library; // the first MTL file that was asked for in vain
-    bool has_library;
+    bool has_library, has_met_utf16;
     double shift[3]; // taken off every point before Assimp saw it
 } Import;
 
@@ -50,9 +50,6 @@ char *import_find_file(const Import *import, const char *name);
 
 // `uv_set` gets which of the mesh's coordinates the texture uses, or -1.
 bool import_material(Import *import, const struct aiMesh *mesh, Material *material, int *uv_set);
-
-// Brightens a model that would not show on black.
-void import_make_visible(Scene *parts);
 
 // assimp_shapes.c
 

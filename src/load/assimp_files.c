@@ -46,6 +46,8 @@ static OpenFile *ready(struct aiFile *calls) {
     Error unused; // Assimp reports a file that is empty
     if (!file_read(file->path, LIMIT_MODEL_BYTES, &file->contents, &unused))
         file->contents.size = 0;
+    import->has_met_utf16 |=
+        file->contents.size > 0 && scanner_has_utf16_mark(file->contents.bytes);
     // Only a new file earns more, or one that includes itself would never run out.
     const size_t known = import->model->parts.files.count;
     if (scene_note_file(&import->model->parts, file->path) &&

@@ -1,17 +1,10 @@
 #include "load/assimp.h"
 #include "load/picture.h"
+#include "scene/visible.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-// Brightness, here, is a colour's largest channel.
-static const float DARKEST_PART = 0.04F; // leaves a few dots, so that black parts keep their shape
-static const float DARKEST_MODEL = 0.2F;
-
-static float brightness(Rgb color) {
-    return float_max(color.r, float_max(color.g, color.b));
-}
 
 // Pictures
 
@@ -91,7 +84,8 @@ static bool add_texture(Import *import, const struct aiMaterial *source, const s
                 AI_SUCCESS ||
             name.length == 0)
             continue;
-        if (kinds[i] == aiTextureType_EMISSIVE && brightness(texture->colors[0]) > DARKEST_PART)
+        if (kinds[i] == aiTextureType_EMISSIVE &&
+            visible_brightness(texture->colors[0]) > VISIBLE_DARKEST)
             break;
         if (set >= AI_MAX_NUMBER_OF_TEXTURECOORDS || !mesh->mTextureCoords[set]) set = 0;
         uint32_t picture;
@@ -140,7 +134,7 @@ static void add_finish(const Import *import, const struct aiMaterial *source, Ma
     if (shine >= 8) {
         material->shine = float_min(shine, 1000);
         material->specular =
-            0.5F * brightness(get_color(import, source, black, AI_MATKEY_COLOR_SPECULAR));
+            0.5F * visible_brightness(get_color(import, source, black, AI_MATKEY_COLOR_SPECULAR));
     }
     struct aiString unused;
     if (import->get_string(source, AI_MATKEY_TEXTURE_EMISSIVE(0), &unused) != AI_SUCCESS &&
@@ -170,72 +164,10 @@ bool import_material(Import *import, const struct aiMesh *mesh, Material *materi
     // colours was never meant to hide them.
     const bool is_filled_in = color->r == 0.6F && color->g == 0.6F && color->b == 0.6F;
     const bool is_covered = *uv_set >= 0 || mesh->mColors[0];
-    const float lack = DARKEST_PART - brightness(*color);
+    const float lack = VISIBLE_DARKEST - visible_brightness(*color);
     if (is_filled_in || (is_covered && lack > 0))
         *color = white;
     else if (lack > 0)
         *color = (Rgb){color->r + lack, color->g + lack, color->b + lack};
     return true;
-}
-
-// The whole model
-
-static float brightness_at(const Scene *parts, const Triangle *triangle) {
-    const Material *material = &parts->materials.items[triangle->material];
-    float value = brightness(material->texture.colors[0]) + brightness(material->glow);
-    if (triangle->detail == TRIANGLE_PLAIN) return value;
-    const TriangleDetail *detail = &parts->details.items[triangle->detail];
-    value *= (brightness(detail->colors[0]) + brightness(detail->colors[1]) +
-              brightness(detail->colors[2])) /
-             3;
-    return value;
-}
-
-static float picture_brightness(const Picture *picture) {
-    enum { SAMPLES = 1021 };
-    const size_t count = (size_t)picture->width * (size_t)picture->height;
-    float sum = 0;
-    for (size_t i = 0; i < SAMPLES; i++) {
-        const uint8_t *texel = &picture->bytes[4 * (i * count / SAMPLES)];
-        sum += brightness(color_from_srgb((Srgb){texel[0], texel[1], texel[2]}));
-    }
-    return sum / SAMPLES;
-}
-
-// By area. 1 if there are no triangles, or no memory to tell.
-static float mean_brightness(const Scene *parts) {
-    float *pictures = calloc(parts->pictures.count + 1, sizeof *pictures);
-    if (!pictures) return 1;
-    for (size_t i = 0; i < parts->pictures.count; i++)
-        pictures[i] = picture_brightness(&parts->pictures.items[i]);
-    double sum = 0, whole = 0;
-    for (size_t i = 0; i < parts->triangles.count; i++) {
-        const Triangle *triangle = &parts->triangles.items[i];
-        const Texture *texture = &parts->materials.items[triangle->material].texture;
-        const Vec *corners = triangle->corners;
-        const double area =
-            vec_length(vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0])));
-        sum += area * brightness_at(parts, triangle) *
-               (texture->kind == TEXTURE_PICTURE ? pictures[texture->picture] : 1);
-        whole += area;
-    }
-    free(pictures);
-    return whole > 0 ? (float)(sum / whole) : 1;
-}
-
-void import_make_visible(Scene *parts) {
-    const float mean = mean_brightness(parts);
-    if (mean >= DARKEST_MODEL) return;
-    const bool is_black = mean < DARKEST_PART / 8;
-    for (size_t i = 0; i < parts->materials.count; i++) {
-        Texture *texture = &parts->materials.items[i].texture;
-        const float gain = DARKEST_MODEL / mean, own = brightness(texture->colors[0]);
-        if (is_black)
-            *texture = MATERIAL_DEFAULT.texture;
-        else
-            texture->colors[0] =
-                color_scale(texture->colors[0], own < 1 && own * gain > 1 ? 1 / own : gain);
-    }
-    for (size_t i = 0; is_black && i < parts->details.count; i++)
-        for (int k = 0; k < 3; k++) parts->details.items[i].colors[k] = (Rgb){1, 1, 1};
 }

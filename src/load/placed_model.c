@@ -10,6 +10,8 @@
 
 // The longest side of a lone model whose own coordinates are of no use.
 static const float HANDY_SIZE = 2;
+// A longer lens than a scene's: it bends a model less, and lets it fill more of the picture.
+static const float PORTRAIT_FOV = 28;
 
 typedef struct {
     Word name;
@@ -138,6 +140,7 @@ bool placed_model_alone(const char *path, Builder *builder, Warnings *warnings) 
     *builder->scene = model.parts;
     if (!ok) return false;
     builder->scene->stage.camera.up = model_up(path);
+    builder->scene->stage.camera.fov = PORTRAIT_FOV;
     const Transform transform =
         restoring(&model, has_handy_coordinates(&model) ? UNSET : HANDY_SIZE);
     return scene_move(builder, (SceneMark){0}, &transform);
@@ -152,7 +155,7 @@ static bool describe(const char *path, const char *whole_path, const Model *mode
     const bool is_z_up = model_up(path).z > 0;
     buffer_append_text(text,
                        "# With no 'from' the scene is framed, and with no light it is lit.\n");
-    if (is_z_up) buffer_append_text(text, "camera { up 0 0 1 }\n");
+    buffer_printf(text, "camera { fov %d%s }\n", (int)PORTRAIT_FOV, is_z_up ? "  up 0 0 1" : "");
     buffer_printf(text, "model {\n    file \"%s\"\n", whole_path);
     if (is_z_up) buffer_append_text(text, "    up 0 1 0    # leaves it as stored, with Z up\n");
     if (!has_handy_coordinates(model)) buffer_printf(text, "    size %d\n", (int)HANDY_SIZE);

@@ -42,11 +42,15 @@ static inline const char *skip_to_word(const char *at) {
     return at;
 }
 
+bool scanner_has_utf16_mark(const char *text) {
+    return strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0;
+}
+
 bool scanner_start(Scanner *scanner, const char *name, const char *text, size_t size,
                    Error *error) {
     *scanner = (Scanner){name, text, text, text + size, error};
-    const bool has_mark = strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0;
-    if (has_mark ||
+    // Without a mark, every other byte of it is 0.
+    if (scanner_has_utf16_mark(text) ||
         (size >= 4 && !text[0] == !text[2] && !text[1] == !text[3] && !text[0] != !text[1]))
         return error_set(error, "%s: the text is UTF-16; save it as UTF-8", name);
     if (memchr(text, 0, size)) return error_set(error, "%s: not a text file", name);

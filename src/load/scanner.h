@@ -23,6 +23,7 @@ typedef struct {
 
 // `text[size]` must be a NUL. Fails, naming the cause, on UTF-16 and on what is not text.
 bool scanner_start(Scanner *scanner, const char *name, const char *text, size_t size, Error *error);
+bool scanner_has_utf16_mark(const char *text);
 
 // The next line, without its end or the blanks around it. False once there are no more.
 bool scanner_line(Scanner *scanner, Word *line);

@@ -9,6 +9,7 @@
 #include "scene/staging.h"
 
 #include <libgen.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -69,6 +70,13 @@ static bool read_and_parse(const char *path, Buffer *text, Scene *scene, Warning
 static bool load_text(const char *path, Scene *scene, Warnings *warnings, Error *error) {
     Buffer text = {0};
     const bool ok = read_and_parse(path, &text, scene, warnings, error);
+    const bool may_be_another_kind =
+        text.size > 0 && !is_scene_named(path) && strcmp(path, "-") != 0;
+    if (!ok && may_be_another_kind && scene_shape_count(scene) == 0) {
+        const size_t length = strlen(error->text);
+        snprintf(error->text + length, sizeof error->text - length,
+                 " (read as a scene: its extension is no model's or picture's)");
+    }
     buffer_free(&text);
     return ok;
 }

@@ -38,8 +38,8 @@ static View flattering_view(const Extent *extent, Vec up) {
     const Vec front = front_of(up), side = vec_cross(up, front);
     const float width = size_along(extent, side), depth = size_along(extent, front);
     const bool is_low = size_along(extent, up) < 0.25F * float_min(width, depth);
-    const float elevation = radians(is_low ? 38 : 18);
-    const Vec level = vec_rotate(front, up, depth > 1.5F * width ? 55 : 25);
+    const float elevation = radians(is_low ? 38 : 24);
+    const Vec level = vec_rotate(front, up, depth > 1.5F * width ? 55 : 30);
     return view_from(mix(level, cosf(elevation), up, sinf(elevation)), up);
 }
 

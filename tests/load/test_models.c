@@ -99,6 +99,14 @@ TEST(black_and_clear_materials_still_show) {
     scene_free(&scene);
 }
 
+TEST(specks_far_apart_are_marked_so_that_they_show) {
+    Scene scene = load("specks.obj", TRIANGLE_OBJ "v 900 0 0\nv 901 0 0\nv 900 1 0\nf 4 5 6\n");
+    assert_int_equal(scene.spheres.count, 2);
+    assert_true(scene.spheres.items[0].radius > 9);
+    assert_contains(warnings.lines[0].text, "thicker");
+    scene_free(&scene);
+}
+
 TEST(a_model_far_away_or_of_extreme_size_keeps_its_shape) {
     static const char *const texts[] = {
         "v 500000000.01 4000000 7\nv 500000000.03 4000000 7\nv 500000000.01 4000000.01 7\nf 1 2 "
@@ -209,6 +217,8 @@ TEST(bad_models_get_an_error_that_names_them) {
     assert_file_refused("words.glb", "no model at all, only some words",
                         "words.glb: Assimp cannot read it");
     assert_file_refused("thin.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n", "nothing to draw");
+    assert_file_refused("wide.obj", "\xff\xfev is for vertex, in UTF-16", "save it as UTF-8");
+    assert_file_refused("part.unknown", "solid part", "its extension is no model's");
     assert_file_refused("greedy.off", "OFF\n2000000000 1 0\n0 0 0\n", "greedy.off: ");
     assert_file_refused("lost.scene", "\nmodel none.obj", "lost.scene:2:1: ");
     shell_ok("mkdir folder.obj; ln -s /dev/zero endless.obj");
@@ -223,6 +233,7 @@ int main(void) {
         cmocka_unit_test(a_missing_mtl_or_texture_is_a_warning),
         cmocka_unit_test(a_texture_is_found_though_named_for_another_machine),
         cmocka_unit_test(black_and_clear_materials_still_show),
+        cmocka_unit_test(specks_far_apart_are_marked_so_that_they_show),
         cmocka_unit_test(a_model_far_away_or_of_extreme_size_keeps_its_shape),
         cmocka_unit_test(stl_has_z_up_alone_and_is_stood_up_in_a_scene),
         cmocka_unit_test(gltf_nodes_and_embedded_textures_are_followed),
