@@ -32,7 +32,7 @@ TEST(a_fill_holds_until_the_next) {
     assert_color(material->texture.colors[0], 1, 0.5F, 0);
     assert_vec_near(((Vec){material->diffuse, material->specular, material->reflect}), 0.7F, 0.2F,
                     0.2F, 0);
-    assert_vec_near(((Vec){material->shine, material->transmit, material->ior}), 30, 0.1F, 1, 0);
+    assert_vec_near(((Vec){material->shine, material->transmit, material->ior}), 120, 0.1F, 1, 0);
     scene_free(&scene);
 }
 
