@@ -230,9 +230,9 @@ static void try_pair(const Search *search, const Visit *visit, int dark, int lig
          first += LANES) {
         Floats costs = blank + contrast * load(&choices->energies[first]);
         for (int i = 0; i < count; i++) costs += rates[i] * load(&choices->covers[i][first]);
-        const float cost = least_lane(costs);
-        if (cost < best->cost)
-            *best = (Candidate){cost, first + first_lane(at_most(costs, splat(cost))), dark, light};
+        FOR_EACH_BIT (lane, mask_bits(less(costs, splat(best->cost))))
+            if (costs[lane] < best->cost)
+                *best = (Candidate){costs[lane], first + (int)lane, dark, light};
     }
 }
 
