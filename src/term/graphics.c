@@ -72,9 +72,8 @@ static void read_answer(int input, TermGraphics *graphics) {
 
 TermGraphics term_graphics_ask(int output, const TermAbilities *abilities) {
     TermGraphics graphics = {0};
-    const pid_t foreground = tcgetpgrp(output);
-    const bool is_in_background = foreground > 0 && foreground != getpgrp();
-    const int input = abilities->is_dumb || is_in_background ? -1 : term_open_input(output);
+    const int input =
+        abilities->is_dumb || term_is_in_background(output) ? -1 : term_open_input(output);
     if (input < 0) return graphics;
     term_guard_enter(&(TermModes){output, input, term_graphics_question(abilities), ""});
     term_guard_note_question();

@@ -23,6 +23,11 @@ float term_cell_aspect(TermSize size) {
     return size.cell_height > 0 ? (float)size.cell_width / (float)size.cell_height : 0.5F;
 }
 
+bool term_is_in_background(int descriptor) {
+    const pid_t foreground = tcgetpgrp(descriptor);
+    return foreground > 0 && foreground != getpgrp();
+}
+
 int term_open_input(int output) {
     // After `su` the device belongs to another user, but /dev/tty still leads to it.
     const char *const paths[] = {ttyname(output), "/dev/tty"};

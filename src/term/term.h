@@ -29,6 +29,10 @@ float term_cell_aspect(TermSize size);
 // terminal.
 TermAbilities term_abilities(void);
 
+// Whether another job has the terminal, so that reading it or setting its modes would stop this
+// one.
+bool term_is_in_background(int descriptor);
+
 // A descriptor from which to read what the terminal on `output` sends, whatever standard input
 // is. The caller closes it. -1 if there is none.
 int term_open_input(int output);

@@ -62,8 +62,7 @@ static void compose_modes(Buffer *enter, Buffer *leave) {
 }
 
 static bool start_curses(Console *console, const char *entry) {
-    // The window's size is asked of the terminal each time, so LINES and COLUMNS must not count.
-    use_env(FALSE);
+
     console->nowhere = fopen("/dev/null", "we");
     console->screen = console->nowhere ? newterm(entry, console->nowhere, console->input) : NULL;
     console->keyboard = console->screen ? newpad(1, 1) : NULL;
