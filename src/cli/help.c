@@ -85,6 +85,7 @@ void help_write(Buffer *text) {
     write_wrapped(description, 0, text);
     Buffer sentence = {0};
     for (int id = 0; id < OPTION_COUNT; id++) write_option(&options[id], &sentence, text);
+    text->failed |= sentence.failed;
     buffer_free(&sentence);
     buffer_printf(text, "\nExit status: %s\n", statuses);
 }
@@ -129,6 +130,7 @@ void help_write_manual(Buffer *text) {
     buffer_append_text(text, ".SH OPTIONS\n");
     Buffer sentence = {0};
     for (int id = 0; id < OPTION_COUNT; id++) write_roff_option(&options[id], &sentence, text);
+    text->failed |= sentence.failed;
     buffer_free(&sentence);
     buffer_append_text(text, ".SH KEYS IN THE VIEWER\n");
     for (const KeyRow *row = key_rows; row < key_rows + key_row_count; row++) {
