@@ -32,17 +32,20 @@ TEST(a_lesser_terminal_gets_what_it_can_show) {
 }
 
 TEST(palettes_are_listed_with_their_colours) {
-    Terminal *terminal = run_to_end((TerminalKind){.rows = 60}, "n88ray --list palettes");
+    Terminal *terminal =
+        run_to_end((TerminalKind){.columns = 80, .rows = 60}, "n88ray --list palettes");
     assert_non_null(strstr(buffer_text(&terminal->output), "48;2;155;188;15"));
     assert_true(terminal_has(terminal, "gameboy"));
     terminal_free(terminal);
-    terminal = run_to_end((TerminalKind){.rows = 60}, "NO_COLOR=1 n88ray --list palettes");
+    terminal =
+        run_to_end((TerminalKind){.columns = 80, .rows = 60}, "NO_COLOR=1 n88ray --list palettes");
     assert_true(terminal_has(terminal, "0f380f 306230 8bac0f 9bbc0f"));
     terminal_free(terminal);
 }
 
 TEST(every_built_in_scene_is_listed_with_one_line_about_it) {
-    Terminal *terminal = run_to_end((TerminalKind){.columns = 200}, "n88ray --list scenes");
+    Terminal *terminal =
+        run_to_end((TerminalKind){.columns = 200, .rows = 30}, "n88ray --list scenes");
     scratch_write_text("listing", terminal_text(terminal));
     assert_string_equal(
         shell_ok("sed 's/ *$//' listing | awk 'NF > 0 && (NF < 3 || length > 79)'")->out, "");
@@ -55,7 +58,7 @@ TEST(the_viewers_command_uses_points_in_a_decimal_comma_locale) {
     assert_string_equal(shell_ok(IN_COMMA_LOCALE "env printf %%.1f 1")->out, "1,0");
     shell_ok("n88ray phong --gamma 1.5 >wanted;" IN_COMMA_LOCALE
              "n88ray phong --gamma 1.5 | cmp - wanted");
-    Terminal *terminal = terminal_run((TerminalKind){.columns = 200},
+    Terminal *terminal = terminal_run((TerminalKind){.columns = 200, .rows = 30},
                                       IN_COMMA_LOCALE "exec n88ray phong --gamma 1.5");
     terminal_await(terminal, terminal->frames > 0);
     terminal_type(terminal, "x");

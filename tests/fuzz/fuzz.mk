@@ -30,6 +30,6 @@ $(BUILD)/tests/fuzz/fuzz_%: $(BUILD)/tests/fuzz/fuzz_%.o $(BUILD)/libn88ray.a
 fuzz/%: fuzz-programs
 	@mkdir -p $(FUZZ_BUILD)/corpus/$*
 	@{ echo '"1e9"'; grep -ohE '"[-A-Za-z0-9: ]{1,20}"' $(FUZZ_WORDS_$*); } | sort -u >$(FUZZ_BUILD)/$*.dict
-	$(call fuzz_program,$*) -max_total_time=$(FUZZ_SECONDS) -timeout=20 -max_len=4096 -verbosity=0 \
+	$(call fuzz_program,$*) -max_total_time=$(FUZZ_SECONDS) -timeout=20 -max_len=4096 -verbosity=0 -print_funcs=0 \
 		-print_final_stats=1 -dict=$(FUZZ_BUILD)/$*.dict -artifact_prefix=$(FUZZ_BUILD)/$*- \
 		$(FUZZ_BUILD)/corpus/$* $(FUZZ_SEEDS_$*) $(wildcard tests/fuzz/seeds/$*)
