@@ -35,6 +35,14 @@ static bool read_text_as_either(Scanner scanner, const char *folder, Builder *bu
     return language_read(scanner, folder, builder, warnings);
 }
 
+static bool is_blank(const Scene *scene) {
+    const Texture *background = &scene->background.texture;
+    bool has_ball = false;
+    for (int i = 0; i < scene->stage.light_count; i++) has_ball |= scene->stage.lights[i].radius > 0;
+    return scene_shape_count(scene) == 0 && !has_ball && background->kind == TEXTURE_SOLID &&
+           color_luminance(background->colors[0]) == 0;
+}
+
 bool scene_parse(const char *name, const char *folder, const char *text, size_t size, Scene *scene,
                  Warnings *warnings, Error *error) {
     scene_init(scene);
@@ -44,6 +52,7 @@ bool scene_parse(const char *name, const char *folder, const char *text, size_t 
                     read_text_as_either(scanner, folder, &builder, warnings);
     builder_free(&builder);
     if (ok) staging_prepare(scene);
+    if (ok && is_blank(scene)) warnings_add(warnings, "%s: the scene has no shapes", name);
     return ok;
 }
 

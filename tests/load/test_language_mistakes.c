@@ -1,4 +1,5 @@
 #include "support/parsing.h"
+#include "support/shell.h"
 
 TEST(a_slip_gets_its_place_and_the_nearest_name) {
     assert_refused("\n  shpere {}", "t:2:3: unknown keyword 'shpere'; did you mean 'sphere'?");
@@ -56,6 +57,11 @@ TEST(impossible_values_are_refused) {
     assert_refused("model \"a.obj\"", "cannot read files");
 }
 
+TEST(a_scene_that_would_be_all_black_gets_a_warning) {
+    assert_contains(shell_ok("echo 'camera { fov 9 }' | n88ray -")->err, "has no shapes");
+    assert_string_equal(shell_ok("echo 'background blue' | n88ray -")->err, "");
+}
+
 static void assert_repeats_refused(const char *text, int count, const char *message) {
     Buffer whole = {0};
     for (int i = 0; i < count; i++) buffer_append_text(&whole, text);
@@ -76,6 +82,7 @@ int main(void) {
         cmocka_unit_test(a_slip_gets_its_place_and_the_nearest_name),
         cmocka_unit_test(broken_grammar_is_explained),
         cmocka_unit_test(impossible_values_are_refused),
+        cmocka_unit_test(a_scene_that_would_be_all_black_gets_a_warning),
         cmocka_unit_test(each_limit_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
