@@ -7,9 +7,13 @@
 #include <assimp/postprocess.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 // The build names the library that matches its headers: see load.mk.
 static bool open_library(Import *import, Error *error) {
@@ -75,6 +79,12 @@ bool assimp_import(const char *path, Model *model, Warnings *warnings, Error *er
                      .model = model,
                      .builder = {.scene = &model->parts, .error = error},
                      .warnings = warnings};
+#ifdef __GLIBC__
+    // Keeps what Assimp frees, for use again. Fresh pages are a third of the time on a large model.
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+    mallopt(M_TOP_PAD, 16 << 20);
+#endif
     if (check_file(path, error) && open_library(&import, error) && import_model(&import, error))
         return true;
     return import.has_met_utf16 && error_set(error, "the text is UTF-16; save it as UTF-8");

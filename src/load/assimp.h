@@ -2,6 +2,7 @@
 // process ends right after, so nothing here is freed. Messages leave out the model's name.
 #pragma once
 
+#include "base/buffer.h"
 #include "load/model.h"
 #include "scene/build.h"
 
@@ -31,6 +32,7 @@ typedef struct {
     Warnings *warnings;
     ARRAY(ImportedPicture) pictures;
 
+    ARRAY(Buffer) mended; // for each of the files that Assimp opened; empty if it is read as it is
     size_t bytes_opened;
     char *missing_library; // the first MTL file that was asked for in vain
     bool has_library, has_met_utf16;

@@ -14,16 +14,6 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-typedef struct {
-    struct aiFile calls;
-    Import *import;
-    char *path;
-    // Assimp opens files just to see if they are there, so these wait for the first use.
-    bool is_read;
-    Buffer contents;
-    size_t position;
-} OpenFile;
-
 static bool has_extension(const char *path, const char *extension) {
     return strcasecmp(file_extension(path), extension) == 0;
 }
@@ -38,51 +28,65 @@ static void allow_for(size_t bytes) {
     isolation_allow(((size_t)768 << 20) + 100 * bytes, 4 + (unsigned)(bytes >> 18));
 }
 
-static OpenFile *ready(struct aiFile *calls) {
-    OpenFile *file = (OpenFile *)calls;
-    if (file->is_read) return file;
-    file->is_read = true;
-    Import *import = file->import;
-    Error unused; // Assimp reports a file that is empty
-    if (!file_read(file->path, LIMIT_MODEL_BYTES, &file->contents, &unused))
-        file->contents.size = 0;
-    import->has_met_utf16 |=
-        file->contents.size > 0 && scanner_has_utf16_mark(file->contents.bytes);
-    // Only a new file earns more, or one that includes itself would never run out.
-    const size_t known = import->model->parts.files.count;
-    if (scene_note_file(&import->model->parts, file->path) &&
-        import->model->parts.files.count > known)
-        allow_for(import->bytes_opened += file->contents.size);
-    if (has_extension(file->path, "obj") || has_extension(file->path, "mtl"))
-        wavefront_mend(&file->contents, import->shift);
-    return file;
+static FILE *stream_of(const struct aiFile *file) {
+    return (FILE *)file->UserData;
 }
 
-static size_t read_items(struct aiFile *calls, char *into, size_t size, size_t count) {
-    OpenFile *file = ready(calls);
-    const size_t left = file->contents.size - file->position;
-    if (size == 0 || left == 0) return 0;
-    const size_t bytes = count > left / size ? left : size * count;
-    memcpy(into, file->contents.bytes + file->position, bytes);
-    file->position += bytes;
-    return bytes / size;
+static size_t read_items(struct aiFile *file, char *into, size_t size, size_t count) {
+    return fread(into, size, count, stream_of(file));
 }
 
-static size_t tell(struct aiFile *calls) {
-    return ready(calls)->position;
+static size_t tell(struct aiFile *file) {
+    return (size_t)ftello(stream_of(file));
 }
 
-static size_t file_size(struct aiFile *calls) {
-    return ready(calls)->contents.size;
+// A step backward comes as a huge offset.
+static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin origin) {
+    const int whence = origin == aiOrigin_SET   ? SEEK_SET
+                       : origin == aiOrigin_CUR ? SEEK_CUR
+                                                : SEEK_END;
+    return fseeko(stream_of(file), (off_t)offset, whence) == 0 ? aiReturn_SUCCESS
+                                                               : aiReturn_FAILURE;
 }
 
-// A step backward comes as a huge offset, which wraps round.
-static enum aiReturn seek(struct aiFile *calls, size_t offset, enum aiOrigin origin) {
-    OpenFile *file = ready(calls);
-    if (origin == aiOrigin_CUR) offset += file->position;
-    if (origin == aiOrigin_END) offset += file->contents.size;
-    file->position = offset < file->contents.size ? offset : file->contents.size;
-    return aiReturn_SUCCESS;
+static size_t file_size(struct aiFile *file) {
+    const size_t position = tell(file);
+    seek(file, 0, aiOrigin_END);
+    const size_t size = tell(file);
+    seek(file, position, aiOrigin_SET);
+    return size;
+}
+
+// Only a new file earns an allowance, or one that includes itself would never run out.
+static bool meet_file(Import *import, const char *path, Buffer *mended) {
+    struct stat status;
+    FILE *stream = fopen(path, "rb");
+    if (!stream) return false;
+    char start[3] = "";
+    const bool ok = fstat(fileno(stream), &status) == 0 && status.st_size <= LIMIT_MODEL_BYTES;
+    import->has_met_utf16 |= fgets(start, sizeof start, stream) && scanner_has_utf16_mark(start);
+    fclose(stream);
+    if (!ok) return false;
+    allow_for(import->bytes_opened += (size_t)status.st_size);
+    if (has_extension(path, "mtl") || (has_extension(path, "obj") && wavefront_needs_mending(path)))
+        wavefront_mend(path, mended, import->shift);
+    return true;
+}
+
+// Assimp opens a file several times over.
+static FILE *open_stream(Import *import, const char *path) {
+    Scene *parts = &import->model->parts;
+    size_t index = 0;
+    while (index < parts->files.count && strcmp(parts->files.items[index], path) != 0) index++;
+    if (index == parts->files.count) {
+        Buffer mended = {0};
+        if (!meet_file(import, path, &mended) || !array_reserve(&import->mended, 1) ||
+            !scene_note_file(parts, path))
+            return buffer_free(&mended), NULL;
+        import->mended.items[import->mended.count++] = mended;
+    }
+    const Buffer *mended = &import->mended.items[index];
+    return mended->size ? fmemopen(mended->bytes, mended->size, "rb") : fopen(path, "rb");
 }
 
 static struct aiFile *open_file(struct aiFileIO *files, const char *name, const char *mode) {
@@ -92,23 +96,23 @@ static struct aiFile *open_file(struct aiFileIO *files, const char *name, const 
         import->has_library |= path != NULL;
         if (!import->missing_library) import->missing_library = strdup(name);
     }
-    OpenFile *file = path && mode[0] == 'r' ? malloc(sizeof *file) : NULL;
-    if (!file) return free(path), NULL;
-    *file = (OpenFile){.calls = {.ReadProc = read_items,
-                                 .TellProc = tell,
-                                 .FileSizeProc = file_size,
-                                 .SeekProc = seek},
-                       .import = import,
-                       .path = path};
-    return &file->calls;
+    FILE *stream = path && mode[0] == 'r' ? open_stream(import, path) : NULL;
+    free(path);
+    struct aiFile *file = stream ? malloc(sizeof *file) : NULL;
+    if (file)
+        *file = (struct aiFile){.ReadProc = read_items,
+                                .TellProc = tell,
+                                .FileSizeProc = file_size,
+                                .SeekProc = seek,
+                                .UserData = (char *)stream};
+    else if (stream)
+        fclose(stream);
+    return file;
 }
 
-static void close_file(struct aiFileIO *files, struct aiFile *calls) {
+static void close_file(struct aiFileIO *files, struct aiFile *file) {
     (void)files;
-    OpenFile *file = (OpenFile *)calls;
-    if (!file) return;
-    buffer_free(&file->contents);
-    free(file->path);
+    if (file) fclose(stream_of(file));
     free(file);
 }
 

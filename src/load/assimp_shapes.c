@@ -211,6 +211,8 @@ static bool measure_and_build(Walk *walk, Model *model) {
         if (!measure(walk, model)) return false;
     }
     if (!(model->size > 0) || !isfinite(model->size)) return true;
+    if (walk->has_polygons && !array_reserve(&model->parts.triangles, walk->shape_count))
+        return error_out_of_memory(walk->import->builder.error);
     const double *center = model->center, scale = 1 / model->size;
     const Transform to_unit =
         transform_then(transform_translation(-center[0], -center[1], -center[2]),

@@ -1,8 +1,11 @@
 #include "load/isolation.h"
 
+#include "base/thread.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -71,16 +74,39 @@ static pid_t start(const int ends[2], IsolatedWork *work, void *context) {
     return child;
 }
 
+static int reap(pid_t child) {
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    return status;
+}
+
+static void *reap_in_thread(void *child) {
+    reap((pid_t)(intptr_t)child);
+    return NULL;
+}
+
+// A large process takes a while to end, and its result need not wait for that.
+static bool reap_later(pid_t child) {
+    pthread_t thread;
+    void *argument = (void *)(intptr_t)child; // NOLINT(performance-no-int-to-ptr): only carried
+    if (!thread_start(&thread, NULL, reap_in_thread, argument)) return false;
+    pthread_detach(thread);
+    return true;
+}
+
 IsolationResult isolation_run(IsolatedWork *work, void *context) {
     int ends[2];
     if (pipe(ends) != 0) return ISOLATION_NOT_STARTED;
+#ifdef F_SETPIPE_SZ
+    fcntl(ends[0], F_SETPIPE_SZ, 1 << 20); // lets both ends copy at once
+#endif
     const pid_t child = start(ends, work, context);
     close(ends[1]);
     const bool ok = child > 0 && work((Channel){ends[0], false}, context);
     close(ends[0]);
     if (child < 0) return ISOLATION_NOT_STARTED;
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    if (ok && reap_later(child)) return ISOLATION_DONE;
+    const int status = reap(child);
     if (ok) return ISOLATION_DONE;
     return WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU ? ISOLATION_TIMED_OUT
                                                               : ISOLATION_BROKE_OFF;

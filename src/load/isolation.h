@@ -23,7 +23,7 @@ typedef enum {
     ISOLATION_BROKE_OFF
 } IsolationResult;
 
-// The child has the default signal actions, and no standard streams. It is gone on return.
+// The child has the default signal actions, and no standard streams.
 IsolationResult isolation_run(IsolatedWork *work, void *context);
 
 // In the child: allows it this much more memory and processor time than it has used so far.

@@ -99,7 +99,8 @@ static bool read_fill(Nff *nff) {
         if (!read_numbers(nff, numbers, 5)) return false;
         material.diffuse = float_max(numbers[0], 0);
         material.specular = material.reflect = float_max(numbers[1], 0);
-        // NFF gives Phong's exponent. Blinn's angle is half of Phong's, so it needs four times that.
+        // NFF gives Phong's exponent. Blinn's angle is half of Phong's, so it needs four times
+        // that.
         material.shine = 4 * float_max(numbers[2], 0);
         material.transmit = float_clamp(numbers[3], 0, 1);
         material.ior = numbers[4] > 0 ? numbers[4] : 1; // opaque materials often give 0

@@ -86,7 +86,7 @@ Word scanner_word(Scanner *scanner) {
     return (Word){start, (size_t)(end - start)};
 }
 
-static double times_power_of_ten(double value, long exponent) {
+static inline double times_power_of_ten(double value, long exponent) {
     // These are exact, so a number of up to 15 digits is rounded only once.
     static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,

@@ -38,7 +38,8 @@ static bool read_text_as_either(Scanner scanner, const char *folder, Builder *bu
 static bool is_blank(const Scene *scene) {
     const Texture *background = &scene->background.texture;
     bool has_ball = false;
-    for (int i = 0; i < scene->stage.light_count; i++) has_ball |= scene->stage.lights[i].radius > 0;
+    for (int i = 0; i < scene->stage.light_count; i++)
+        has_ball |= scene->stage.lights[i].radius > 0;
     return scene_shape_count(scene) == 0 && !has_ball && background->kind == TEXTURE_SOLID &&
            color_luminance(background->colors[0]) == 0;
 }

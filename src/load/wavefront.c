@@ -1,8 +1,11 @@
 #include "load/wavefront.h"
 
+#include "base/file.h"
+#include "base/limits.h"
 #include "load/scanner.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 // A float keeps about four decimals of a number this large.
@@ -39,21 +42,54 @@ static void append_line(Buffer *mended, Scanner scanner, Word line, const double
     buffer_append_text(mended, goes_on ? " " : "\n");
 }
 
-void wavefront_mend(Buffer *text, double shift[3]) {
-    Scanner scanner;
-    Error unused; // Assimp has its own way with such a file
-    if (text->size == 0 || !scanner_start(&scanner, "", text->bytes, text->size, &unused)) return;
-    double first[3];
-    const bool is_far = starts_far_away(scanner, first);
-    Buffer mended = {0};
-    buffer_reserve(&mended, text->size + 1);
-    for (Word line; scanner_line(&scanner, &line);)
-        if (*line.start != '#') append_line(&mended, scanner, line, is_far ? first : NULL);
-    if (mended.failed) {
-        buffer_free(&mended);
-        return;
+enum { CHUNK = 1 << 16 };
+
+// A backslash, a lone carriage return, or an indented line, in text[0] to text[CHUNK]. It has no
+// branches, so compilers vectorize it.
+static bool has_odd_lines(const char *text) {
+    uint8_t found = 0;
+    for (int i = 0; i < CHUNK; i++) {
+        const char c = text[i], next = text[i + 1];
+        found |= (uint8_t)((c == '\\') | ((c == '\r') & (next != '\n')) |
+                           ((c == '\n') & ((next == ' ') | (next == '\t'))));
     }
-    if (is_far) memcpy(shift, first, sizeof first);
-    buffer_free(text);
-    *text = mended;
+    return found;
+}
+
+static bool begins_oddly(const char *text, size_t size) {
+    Scanner scanner;
+    Error unused;
+    double first[3];
+    return scanner_start(&scanner, "", text, size, &unused) &&
+           (scanner.at != text || starts_far_away(scanner, first));
+}
+
+bool wavefront_needs_mending(const char *path) {
+    FILE *file = fopen(path, "rb");
+    if (!file) return false;
+    char text[1 + CHUNK + 1] = "\n"; // the byte before the chunk, the chunk, and a NUL
+    bool is_odd = false, is_first = true;
+    for (size_t size; !is_odd && (size = fread(text + 1, 1, CHUNK, file)) > 0; is_first = false) {
+        memset(text + 1 + size, 0, CHUNK - size);
+        is_odd = has_odd_lines(text) || (is_first && begins_oddly(text + 1, size));
+        text[0] = text[CHUNK];
+    }
+    fclose(file);
+    return is_odd;
+}
+
+void wavefront_mend(const char *path, Buffer *mended, double shift[3]) {
+    Buffer text = {0};
+    Scanner scanner;
+    Error unused;
+    if (file_read(path, LIMIT_MODEL_BYTES, &text, &unused) &&
+        scanner_start(&scanner, path, text.bytes, text.size, &unused)) {
+        double first[3];
+        const bool is_far = starts_far_away(scanner, first);
+        for (Word line; scanner_line(&scanner, &line);)
+            if (*line.start != '#') append_line(mended, scanner, line, is_far ? first : NULL);
+        if (mended->failed) buffer_free(mended);
+        if (is_far && mended->size) memcpy(shift, first, sizeof first);
+    }
+    buffer_free(&text);
 }

@@ -3,8 +3,11 @@
 
 #include "base/buffer.h"
 
-// Joins continued lines, gives all lines a plain end, drops comments and a byte-order mark, and
-// makes the number after `illum` whole. If the first point is far from the origin, takes it off all
-// points, which Assimp reads as floats, and puts it in `shift`. When memory runs out, the text
-// stays as it is.
-void wavefront_mend(Buffer *text, double shift[3]);
+// A quick look, which spares most large OBJ files the mending.
+bool wavefront_needs_mending(const char *path);
+
+// Fills the empty buffer with the file's text: continued lines joined, lines trimmed and plainly
+// ended, comments and a byte-order mark dropped, and the number after `illum` made whole. If the
+// first point is far from the origin, it is taken off all points, which Assimp reads as floats, and
+// put in `shift`. On any failure the buffer stays empty, and Assimp is left to report the cause.
+void wavefront_mend(const char *path, Buffer *mended, double shift[3]);

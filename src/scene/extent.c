@@ -3,7 +3,13 @@
 #include "scene/scene.h"
 
 // Every shape is measured as a few balls, most of radius 0, whose hull holds it.
-typedef void Visit(Extent *extent, Vec center, float radius);
+typedef struct {
+    Box box;
+    Vec center, bands_per_unit;
+    float squares[3][EXTENT_BANDS]; // of the reach
+} Survey;
+
+typedef void Visit(Survey *survey, Vec center, float radius);
 
 static float along(Vec vector, int axis) {
     return axis == 0 ? vector.x : axis == 1 ? vector.y : vector.z;
@@ -14,7 +20,7 @@ static float band_height(const Extent *extent, int axis) {
 }
 
 static void visit_circle(const Quadric *quadric, float height, float radius, Visit *visit,
-                         Extent *extent) {
+                         Survey *survey) {
     enum { SIDES = 16 };
     const Vec center = vec_add(quadric->origin, vec_scale(quadric->axes[1], height));
     const float outer = radius / cosf(PI / SIDES);
@@ -22,78 +28,104 @@ static void visit_circle(const Quadric *quadric, float height, float radius, Vis
         const float angle = 2 * PI * (float)i / SIDES;
         const Vec spoke = vec_add(vec_scale(quadric->axes[0], outer * cosf(angle)),
                                   vec_scale(quadric->axes[2], outer * sinf(angle)));
-        visit(extent, vec_add(center, spoke), 0);
+        visit(survey, vec_add(center, spoke), 0);
     }
 }
 
-static void visit_quadric(const Quadric *quadric, Visit *visit, Extent *extent) {
+static void visit_quadric(const Quadric *quadric, Visit *visit, Survey *survey) {
     enum { STEPS = 8 };
     switch (quadric->kind) {
-    case QUADRIC_DISC: visit_circle(quadric, 0, 1, visit, extent); break;
+    case QUADRIC_DISC: visit_circle(quadric, 0, 1, visit, survey); break;
     case QUADRIC_CONE:
-        visit_circle(quadric, 0, quadric->low, visit, extent);
-        visit_circle(quadric, 1, quadric->high, visit, extent);
+        visit_circle(quadric, 0, quadric->low, visit, survey);
+        visit_circle(quadric, 1, quadric->high, visit, survey);
         break;
     case QUADRIC_SPHERE: {
         const float south = asinf(quadric->low), step = (asinf(quadric->high) - south) / STEPS;
         const float outer = 1 / cosf(step / 2);
         for (int i = 0; i <= STEPS; i++) {
             const float latitude = south + step * (float)i;
-            visit_circle(quadric, outer * sinf(latitude), outer * cosf(latitude), visit, extent);
+            visit_circle(quadric, outer * sinf(latitude), outer * cosf(latitude), visit, survey);
         }
     }
     }
 }
 
-static inline void visit_shapes(const Scene *scene, Visit *visit, Extent *extent) {
+static inline void visit_shapes(const Scene *scene, Visit *visit, Survey *survey) {
+    // With nothing to measure, a ball of a few checker squares stands in.
+    if (scene_shape_count(scene) == scene->planes.count)
+        visit(survey, scene->planes.count ? scene->planes.items[0].point : (Vec){0}, 2);
     for (size_t i = 0; i < scene->spheres.count; i++)
-        visit(extent, scene->spheres.items[i].center, scene->spheres.items[i].radius);
+        visit(survey, scene->spheres.items[i].center, scene->spheres.items[i].radius);
     for (size_t i = 0; i < scene->triangles.count; i++)
-        for (int k = 0; k < 3; k++) visit(extent, scene->triangles.items[i].corners[k], 0);
+        for (int k = 0; k < 3; k++) visit(survey, scene->triangles.items[i].corners[k], 0);
     for (size_t i = 0; i < scene->quadrics.count; i++)
-        visit_quadric(&scene->quadrics.items[i], visit, extent);
+        visit_quadric(&scene->quadrics.items[i], visit, survey);
 }
 
-static inline void grow_box(Extent *extent, Vec center, float radius) {
-    extent->box = box_union(extent->box, box_around(center, (Vec){radius, radius, radius}));
+static inline void grow_box(Survey *survey, Vec center, float radius) {
+    survey->box = box_union(survey->box, box_around(center, (Vec){radius, radius, radius}));
 }
 
-static inline void grow_bands(Extent *extent, int axis, float height, float distance,
+static inline int band_at(float height, float bands_per_unit) {
+    return (int)float_clamp(height * bands_per_unit, 0, EXTENT_BANDS - 1);
+}
+
+// `square` is that of the centre's distance from the axis.
+static inline void grow_bands(float *squares, float per_unit, float height, float square,
                               float radius) {
-    const float band = band_height(extent, axis);
-    const int first = (int)float_clamp((height - radius) / band, 0, EXTENT_BANDS - 1);
-    const int last = (int)float_clamp((height + radius) / band, 0, EXTENT_BANDS - 1);
-    for (int i = first; i <= last; i++) {
-        const float gap = height - float_clamp(height, band * (float)i, band * (float)(i + 1));
-        const float widest = radius > 0 ? sqrtf(float_max(radius * radius - gap * gap, 0)) : 0;
-        extent->reach[axis][i] = float_max(extent->reach[axis][i], distance + widest);
+    if (radius == 0) { // the short way, for the millions of corners in a model
+        float *band = &squares[band_at(height, per_unit)];
+        if (square > *band) *band = square;
+        return;
+    }
+    for (int i = band_at(height - radius, per_unit); i <= band_at(height + radius, per_unit); i++) {
+        const float gap =
+            height - float_clamp(height, (float)i / per_unit, (float)(i + 1) / per_unit);
+        const float reach = sqrtf(square) + sqrtf(float_max(radius * radius - gap * gap, 0));
+        squares[i] = float_max(squares[i], reach * reach);
     }
 }
 
-static inline void grow_reach(Extent *extent, Vec center, float radius) {
-    const Vec offset = vec_sub(center, extent->center), height = vec_sub(center, extent->box.low);
+static inline void grow_reach(Survey *survey, Vec center, float radius) {
+    const Vec offset = vec_sub(center, survey->center), height = vec_sub(center, survey->box.low);
     const float xx = offset.x * offset.x, yy = offset.y * offset.y, zz = offset.z * offset.z;
-    extent->radius = float_max(extent->radius, sqrtf(xx + yy + zz) + radius);
-    grow_bands(extent, 0, height.x, sqrtf(yy + zz), radius);
-    grow_bands(extent, 1, height.y, sqrtf(xx + zz), radius);
-    grow_bands(extent, 2, height.z, sqrtf(xx + yy), radius);
+    grow_bands(survey->squares[0], survey->bands_per_unit.x, height.x, yy + zz, radius);
+    grow_bands(survey->squares[1], survey->bands_per_unit.y, height.y, xx + zz, radius);
+    grow_bands(survey->squares[2], survey->bands_per_unit.z, height.z, xx + yy, radius);
 }
 
-// With nothing to measure, a ball of a few checker squares stands in.
-static void visit_stand_in(const Scene *scene, Visit *visit, Extent *extent) {
-    visit(extent, scene->planes.count ? scene->planes.items[0].point : (Vec){0}, 2);
+// The height of a band's upper or lower edge over the centre.
+static float edge_height(const Extent *extent, int axis, int band, bool is_upper) {
+    return band_height(extent, axis) * ((float)(band + is_upper) - 0.5F * EXTENT_BANDS);
+}
+
+static float radius_about(const Extent *extent, int axis) {
+    float radius = 0;
+    for (int i = 0; i < EXTENT_BANDS; i++)
+        if (extent->reach[axis][i] >= 0)
+            radius = float_max(radius, hypotf(extent->reach[axis][i],
+                                              edge_height(extent, axis, i, i >= EXTENT_BANDS / 2)));
+    return radius;
 }
 
 void extent_measure(const Scene *scene, Extent *extent) {
-    const bool is_empty = scene_shape_count(scene) == scene->planes.count;
-    *extent = (Extent){.box = BOX_EMPTY};
-    if (is_empty) visit_stand_in(scene, grow_box, extent);
-    visit_shapes(scene, grow_box, extent);
-    extent->center = vec_scale(vec_add(extent->box.low, extent->box.high), 0.5F);
+    Survey survey = {.box = BOX_EMPTY};
+    visit_shapes(scene, grow_box, &survey);
+    const Vec size = vec_sub(survey.box.high, survey.box.low);
+    survey.center = vec_add(survey.box.low, vec_scale(size, 0.5F));
+    survey.bands_per_unit =
+        (Vec){EXTENT_BANDS / size.x, EXTENT_BANDS / size.y, EXTENT_BANDS / size.z};
     for (int axis = 0; axis < 3; axis++)
-        for (int i = 0; i < EXTENT_BANDS; i++) extent->reach[axis][i] = -1;
-    if (is_empty) visit_stand_in(scene, grow_reach, extent);
-    visit_shapes(scene, grow_reach, extent);
+        for (int i = 0; i < EXTENT_BANDS; i++) survey.squares[axis][i] = -1;
+    visit_shapes(scene, grow_reach, &survey);
+    *extent = (Extent){.box = survey.box, .center = survey.center, .radius = INFINITY};
+    for (int axis = 0; axis < 3; axis++) {
+        for (int i = 0; i < EXTENT_BANDS; i++)
+            extent->reach[axis][i] =
+                survey.squares[axis][i] < 0 ? -1 : sqrtf(survey.squares[axis][i]);
+        extent->radius = float_min(extent->radius, radius_about(extent, axis));
+    }
 }
 
 float extent_support(const Extent *extent, Vec axis, Vec direction) {
@@ -101,10 +133,9 @@ float extent_support(const Extent *extent, Vec axis, Vec direction) {
     while (index < 3 && fabsf(along(axis, index)) < 0.99999F) index++;
     if (index == 3) return extent->radius;
     const float rise = along(direction, index), spread = vec_length(vec_cross(axis, direction));
-    const float band = band_height(extent, index);
     float support = -extent->radius;
     for (int i = 0; i < EXTENT_BANDS; i++) {
-        const float height = band * ((float)(i + (rise > 0)) - 0.5F * EXTENT_BANDS);
+        const float height = edge_height(extent, index, i, rise > 0);
         if (extent->reach[index][i] >= 0)
             support = float_max(support, height * rise + extent->reach[index][i] * spread);
     }

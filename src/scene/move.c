@@ -15,11 +15,11 @@ SceneMark scene_mark(const Scene *scene) {
                        scene->quadrics.count, scene->planes.count,    scene->stage.light_count};
 }
 
-static Vec move_point(Move *move, Vec point) {
+static inline Vec move_point(Move *move, Vec point) {
     const Vec moved = transform_point(move->transform, point);
-    move->is_out_of_range |=
-        !(fabsf(moved.x) <= BUILD_FARTHEST && fabsf(moved.y) <= BUILD_FARTHEST &&
-          fabsf(moved.z) <= BUILD_FARTHEST);
+    if (!(fabsf(moved.x) <= BUILD_FARTHEST && fabsf(moved.y) <= BUILD_FARTHEST &&
+          fabsf(moved.z) <= BUILD_FARTHEST))
+        move->is_out_of_range = true;
     return moved;
 }
 
@@ -70,9 +70,11 @@ static bool move_spheres(Move *move, Scene *scene, size_t first) {
 }
 
 static void move_triangle(Move *move, Triangle *triangle) {
-    const Triangle old = *triangle;
-    for (int i = 0; i < 3; i++)
-        triangle->corners[i] = move_point(move, old.corners[move->is_mirror ? 2 - i : i]);
+    Vec *corners = triangle->corners;
+    const Vec first = move_point(move, corners[0]), last = move_point(move, corners[2]);
+    corners[0] = move->is_mirror ? last : first;
+    corners[1] = move_point(move, corners[1]);
+    corners[2] = move->is_mirror ? first : last;
 }
 
 static void move_detail(const Move *move, TriangleDetail *detail) {
