@@ -4,6 +4,7 @@
 
 // Flatter than luminance, under which pure blue would all but vanish.
 static const Vec BRIGHTNESS = {0.3125F, 0.46875F, 0.21875F};
+static const Vec CHANNELS[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
 static uint8_t nearest_slot(const Palette *palette, Srgb color) {
     const Vec wanted = oklab_from_srgb(color);
@@ -49,24 +50,34 @@ static void prepare_ramp(Map *map, const Palette *palette) {
     for (int channel = 0; channel < 3; channel++) map->stretch[channel] = (Affine){BRIGHTNESS, 0};
 }
 
-// Lays the greys along the line from `dark` to `light`, and scales the hues around it to match.
-static void stretch_between(Map *map, Rgb dark, Rgb light) {
-    static const Vec channels[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+// From 0 to 1: how far the palette is from having a blue.
+static float lack_of_blue(const Map *map, float contrast) {
+    float bluest = 0;
+    for (int rank = 0; rank < map->count; rank++) {
+        const Rgb light = map->lights[rank];
+        bluest = float_max(bluest, light.b - (light.r + light.g) / 2);
+    }
+    return float_max(1 - bluest / (0.25F * contrast), 0);
+}
+
+// Lays the greys along the line from the darkest colour to the lightest, and scales the hues around
+// it to match. Blue is too dark to show as anything but itself, so it is lifted if it has to be.
+static void stretch_to_palette(Map *map) {
+    const Rgb dark = map->lights[0], light = map->lights[map->count - 1];
     const float from[3] = {dark.r, dark.g, dark.b}, to[3] = {light.r, light.g, light.b};
     const float contrast = color_luminance(light) - color_luminance(dark);
+    const Vec lift = vec_scale((Vec){0, -0.125F, 0.125F}, lack_of_blue(map, contrast));
     for (int i = 0; i < 3; i++) {
-        const Vec grey = vec_scale(BRIGHTNESS, to[i] - from[i]);
-        const Vec hue = vec_scale(vec_sub(channels[i], BRIGHTNESS), contrast);
+        const Vec grey = vec_scale(vec_add(BRIGHTNESS, lift), to[i] - from[i]);
+        const Vec hue = vec_scale(vec_sub(CHANNELS[i], BRIGHTNESS), contrast);
         map->stretch[i] = (Affine){vec_add(grey, hue), from[i]};
     }
 }
 
 static void prepare_mix(Map *map, const Palette *palette, bool stretches) {
     rank_colors(map, palette);
-    if (stretches)
-        stretch_between(map, map->lights[0], map->lights[map->count - 1]);
-    else
-        stretch_between(map, (Rgb){0, 0, 0}, (Rgb){1, 1, 1});
+    for (int i = 0; i < 3; i++) map->stretch[i] = (Affine){CHANNELS[i], 0};
+    if (stretches) stretch_to_palette(map);
     mix_prepare(&map->mix, map->lights, map->count);
 }
 

@@ -30,9 +30,8 @@ static Point minus(Point a, double factor, Point b) {
     return a;
 }
 
-// Closeness is as the eye judges it near grey. It stays linear in light, which is how dots mix.
 static Point place(Rgb color) {
-    const Vec seen = oklab_axes(oklab_cones(color));
+    const Vec seen = oklab_near_grey(color);
     return (Point){{seen.x, seen.y, seen.z}};
 }
 

@@ -2,32 +2,27 @@
 // At first the others count as perfect, so the first sweep passes errors on as diffusion does.
 #include "dither/search.h"
 
-#include "base/array.h"
 #include "dither/search_model.h"
 #include "image/oklab.h"
 
 #include <stdlib.h>
 
-// By sweep, how readily cells change. Above 1 they overshoot, which shakes poor patterns loose.
-static const float BOLDNESS[] = {1, 1.25F, 1.18F, 1.1F, 1.05F, 1};
+enum { SWEEPS = 6 };
+
 // A faint tone never pays for a whole dot at once. This much of what is missing is carried from
 // sweep to sweep, until it does.
 static const float DEBT_RATE = 0.4F;
-// Errors weigh as they do in Oklab, but no more than they would at this level of light.
-static const float DARKEST = 0.02F;
 // What it costs to paint over a dot that is sure of its colour. It keeps outlines clean.
-static const float TRESPASS = 2;
-// Eighth blocks would turn a flat area into stripes. They serve where dots differ by this share of
-// the pair's contrast, and where the film is so dark that they stand far apart.
-static const float OUTLINE = 0.14F, FAINT = 1 / 16.0F;
+static const float TRESPASS = 1;
+// Where there are shades, other glyphs would turn a flat area into holes and stripes. They serve
+// where dots differ by this share of the pair's contrast, and where the film is too faint to shade.
+static const float OUTLINE = 0.1F, FAINT = 0.08F;
 
-// Lightness and two axes of hue, scaled to how the eye sees them around one cell; then 0.
-// Outside a kernel, vectors have four lanes.
+// A colour in the terms of oklab_near_grey, then 0. Outside a kernel, vectors have four lanes.
 typedef Floats Seen;
 
 typedef struct {
     Seen debt;
-    Vec slopes;       // of the cube root, for each kind of cone
     float brightness; // the odds of anything but the darkest colour
     float contrast;   // the largest squared difference between two dots
     uint8_t ranks;    // those that its dots have odds of
@@ -44,7 +39,7 @@ typedef struct {
     Cells *cells;
     int width, height; // in dots
     SearchModel model;
-    Vec cones[PALETTE_MOST];
+    Seen colors[PALETTE_MOST];
     Site *sites;
     Dot *dots;
     // The errors around the row of cells in hand, blurred down but not yet across.
@@ -55,7 +50,6 @@ typedef struct {
 typedef struct {
     Site *site;
     Dot *dots[MODE_MOST_DOTS];
-    Seen colors[PALETTE_MOST];
     Seen pulls[MODE_MOST_DOTS];
 } Visit;
 
@@ -77,12 +71,6 @@ static bool is_single(unsigned ranks) {
     return (ranks & (ranks - 1)) == 0;
 }
 
-static Seen as_seen(const Site *site, Vec cones) {
-    const Vec slopes = site->slopes;
-    const Vec axes = oklab_axes((Vec){slopes.x * cones.x, slopes.y * cones.y, slopes.z * cones.z});
-    return (Seen){axes.x, axes.y, axes.z};
-}
-
 static Site *site_at(const Search *search, int column, int row) {
     return &search->sites[(size_t)row * (size_t)search->cells->columns + (size_t)column];
 }
@@ -100,35 +88,22 @@ static void find_dots(const Search *search, int column, int row, Dot **dots) {
 
 // Setting up
 
-static float cube_root_slope(float cone) {
-    return powf(cone + DARKEST, -2 / 3.0F);
-}
-
 // The cell's dots begin at `x` of the spans.
 static void set_up_site(const Search *search, const Span *spans, int x, int column, int row) {
     const int count = mode_dots(search->mode), across = search->mode->grid.across;
     Site *site = site_at(search, column, row);
-    Vec cones[MODE_MOST_DOTS] = {{0}}, mean = {0};
-    for (int i = 0; i < count; i++) {
-        const Span *span = &spans[i / across];
-        for (int rank = 0; rank < search->map->count; rank++) {
-            const float odds = span->odds[rank][x + i % across];
-            cones[i] = vec_add(cones[i], vec_scale(search->cones[rank], odds));
-            site->ranks |= (uint8_t)((odds > 0) << rank);
-        }
-        site->likely[i] = span->likely[x + i % across];
-        site->likely_somewhere |= site->likely[i];
-        site->brightness += (1 - span->odds[0][x + i % across]) / (float)count;
-        mean = vec_add(mean, vec_scale(cones[i], 1 / (float)count));
-    }
-    if (cells_row(search->cells, row)[column].paper == SLOT_CLEAR) site->ranks = 0;
-    if (is_single(site->ranks)) return;
-
-    site->slopes = (Vec){cube_root_slope(mean.x), cube_root_slope(mean.y), cube_root_slope(mean.z)};
     Dot *dots[MODE_MOST_DOTS];
     find_dots(search, column, row, dots);
     for (int i = 0; i < count; i++) {
-        dots[i]->wanted = as_seen(site, cones[i]);
+        const Span *span = &spans[i / across];
+        const int at = x + i % across;
+        for (int rank = 0; rank < search->map->count; rank++) {
+            dots[i]->wanted += search->colors[rank] * span->odds[rank][at];
+            site->ranks |= (uint8_t)((span->odds[rank][at] > 0) << rank);
+        }
+        site->likely[i] = span->likely[at];
+        site->likely_somewhere |= span->likely[at];
+        site->brightness += (1 - span->odds[0][at]) / (float)count;
         for (int j = 0; j < i; j++)
             site->contrast =
                 float_max(site->contrast, distance_squared(dots[i]->wanted, dots[j]->wanted));
@@ -184,7 +159,7 @@ static Seen blur_across(const Taps *taps, const Seen *center) {
 
 // Choosing
 
-static void find_pulls(const Search *search, Visit *visit, int column, float boldness) {
+static void find_pulls(const Search *search, Visit *visit, int column) {
     const SearchModel *model = &search->model;
     const int count = mode_dots(search->mode), across = search->mode->grid.across;
     Seen tone = {0};
@@ -196,7 +171,6 @@ static void find_pulls(const Search *search, Visit *visit, int column, float bol
             pull += blurred;
             if (blur == BLUR_TONE) tone += blurred;
         }
-        pull *= boldness;
         for (int j = 0; j < count; j++)
             pull -= (visit->dots[j]->wanted + visit->dots[j]->error) * model->couplings[i][j];
         visit->pulls[i] = pull;
@@ -204,10 +178,10 @@ static void find_pulls(const Search *search, Visit *visit, int column, float bol
     visit->site->debt += tone * (DEBT_RATE / (float)count);
 }
 
-static float trespass(const Visit *visit, int dot, int rank) {
+static float trespass(const Search *search, const Visit *visit, int dot, int rank) {
     const unsigned likely = visit->site->likely[dot];
     if (!is_single(likely) || is_single(visit->site->likely_somewhere)) return 0;
-    return TRESPASS * distance_squared(visit->colors[rank], visit->colors[__builtin_ctz(likely)]);
+    return TRESPASS * distance_squared(search->colors[rank], search->colors[__builtin_ctz(likely)]);
 }
 
 // With two colours, the cost is linear in a glyph's covers, plus its energy times their contrast.
@@ -216,13 +190,13 @@ static void try_pair(const Search *search, const Visit *visit, int dark, int lig
     const SearchModel *model = &search->model;
     const Choices *choices = &model->choices;
     const int count = mode_dots(search->mode);
-    const Seen paper = visit->colors[dark], step = visit->colors[light] - paper;
+    const Seen paper = search->colors[dark], step = search->colors[light] - paper;
     const float contrast = inner(step, step);
     float blank = model->coupling_total * inner(paper, paper), rates[MODE_MOST_DOTS];
     for (int i = 0; i < count; i++) {
-        blank += 2 * inner(paper, visit->pulls[i]) + trespass(visit, i, dark);
+        blank += 2 * inner(paper, visit->pulls[i]) + trespass(search, visit, i, dark);
         rates[i] = 2 * inner(step, visit->pulls[i] + paper * model->coupling_sums[i]) +
-                   trespass(visit, i, light) - trespass(visit, i, dark);
+                   trespass(search, visit, i, light) - trespass(search, visit, i, dark);
     }
     const bool is_special = visit->site->contrast > OUTLINE * OUTLINE * contrast ||
                             (search->mode->has_eighths && visit->site->brightness < FAINT);
@@ -239,7 +213,7 @@ static void try_pair(const Search *search, const Visit *visit, int dark, int lig
 static void paint(const Search *search, const Visit *visit, Candidate chosen, int column, int row) {
     const Choices *choices = &search->model.choices;
     const CellGrid grid = search->mode->grid;
-    const Seen paper = visit->colors[chosen.dark], step = visit->colors[chosen.light] - paper;
+    const Seen paper = search->colors[chosen.dark], step = search->colors[chosen.light] - paper;
     for (int i = 0; i < mode_dots(search->mode); i++) {
         Dot *dot = visit->dots[i];
         const Seen error = paper + step * choices->covers[i][chosen.choice] - dot->wanted;
@@ -258,15 +232,14 @@ static void paint(const Search *search, const Visit *visit, Candidate chosen, in
 }
 
 // A cell takes only colours that its dots have odds of, so no stray hue appears.
-static void visit_cell(const Search *search, int column, int row, float boldness) {
+static void visit_cell(const Search *search, int column, int row) {
     Visit visit;
     visit.site = site_at(search, column, row);
-    if (is_single(visit.site->ranks)) return;
+    if (is_single(visit.site->ranks) || cells_row(search->cells, row)[column].paper == SLOT_CLEAR)
+        return;
     find_dots(search, column, row, visit.dots);
-    find_pulls(search, &visit, column, boldness);
+    find_pulls(search, &visit, column);
     const uint32_t papers = search->mode->keeps_paper ? 1 : visit.site->ranks;
-    FOR_EACH_BIT (rank, visit.site->ranks | papers)
-        visit.colors[rank] = as_seen(visit.site, search->cones[rank]);
     Candidate best = {.cost = INFINITY};
     FOR_EACH_BIT (dark, papers)
         FOR_EACH_BIT (light, visit.site->ranks & ~1U << dark)
@@ -274,15 +247,14 @@ static void visit_cell(const Search *search, int column, int row, float boldness
     paint(search, &visit, best, column, row);
 }
 
-static void sweep(const Search *search, float boldness) {
+static void sweep(const Search *search) {
     const int rows_of_dots = search->mode->grid.down, columns = search->cells->columns;
     for (int row = 0; row < search->cells->rows; row++) {
         for (int blur = 0; blur < BLUR_COUNT; blur++)
             for (int down = 0; down < rows_of_dots; down++)
                 blur_down(search, &search->model.down[blur], row * rows_of_dots + down,
                           search->blurred[blur][down]);
-        for (int i = 0; i < columns; i++)
-            visit_cell(search, row % 2 ? columns - 1 - i : i, row, boldness);
+        for (int i = 0; i < columns; i++) visit_cell(search, row % 2 ? columns - 1 - i : i, row);
     }
 }
 
@@ -294,9 +266,11 @@ bool search_cells(const Pass *pass, Buffer *scratch, Cells *cells, Error *error)
                      .height = pass->film->height};
     if (!set_up_memory(&search, scratch)) return error_out_of_memory(error);
     search_model_make(&search.model, search.mode, !pass->map->is_two_tone);
-    for (int rank = 0; rank < pass->map->count; rank++)
-        search.cones[rank] = oklab_cones(pass->map->lights[rank]);
+    for (int rank = 0; rank < pass->map->count; rank++) {
+        const Vec color = oklab_near_grey(pass->map->lights[rank]);
+        search.colors[rank] = (Seen){color.x, color.y, color.z};
+    }
     set_up_sites(&search, pass);
-    for (size_t i = 0; i < COUNT_OF(BOLDNESS); i++) sweep(&search, BOLDNESS[i]);
+    for (int i = 0; i < SWEEPS; i++) sweep(&search);
     return true;
 }

@@ -6,9 +6,9 @@
 // twice, and so wider by the root of two.
 static const float WIDTHS[BLUR_COUNT] = {1.06F, 2.12F}, GAINS[BLUR_COUNT] = {1, 0.4F};
 // Tall dots count as closer together than they are, or they would stack up into stripes.
-static const float TALL_SQUEEZE = 0.65F;
+static const float TALL_SQUEEZE = 0.7F;
 // For a cell as a whole. More makes shades smoother and outlines softer.
-static const float GRAIN = 1.2F;
+static const float GRAIN = 2.5F;
 // The share of the grain that a dot bears for being part inked by an eighth block.
 static const float SLIVER_GRAIN = 0.3F;
 
@@ -110,12 +110,12 @@ static int end_group(Choices *choices) {
 void search_model_make(SearchModel *model, const Mode *mode, bool may_reverse) {
     *model = (SearchModel){0};
     make_couplings(model, mode);
-    // Letters have less ink than the dots that they stand for, so they only mark outlines.
-    const bool has_letters = mode->shades && mode->keeps_paper;
-    if (mode->shades) add_shades(model, mode);
-    if (!has_letters) add_mosaics(model, mode);
+    if (mode->shades)
+        add_shades(model, mode);
+    else
+        add_mosaics(model, mode);
     model->choices.everyday_count = end_group(&model->choices);
-    if (has_letters) add_mosaics(model, mode);
+    if (mode->shades) add_mosaics(model, mode);
     if (mode->has_eighths) add_eighths(model, mode->grid, false);
     if (mode->has_eighths && may_reverse) add_eighths(model, mode->grid, true);
     end_group(&model->choices);

@@ -18,6 +18,12 @@ static inline Vec oklab_axes(Vec roots) {
                  vec_dot(roots, (Vec){0.02590404F, 0.78277177F, -0.80867577F})};
 }
 
+// Without the cube roots: differences are in proportion to Oklab's near grey, yet it stays linear
+// in light, which is how dots mix.
+static inline Vec oklab_near_grey(Rgb color) {
+    return oklab_axes(oklab_cones(color));
+}
+
 static inline Vec oklab_from_srgb(Srgb color) {
     const Vec cones = oklab_cones(color_from_srgb(color));
     return oklab_axes((Vec){cbrtf(cones.x), cbrtf(cones.y), cbrtf(cones.z)});

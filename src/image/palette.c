@@ -2,8 +2,9 @@
 
 #include "image/oklab.h"
 
-// How far, in Oklab, a colour of a ramp may stray from the line between its ends.
-static const float RAMP_WIDTH = 0.09F;
+// In Oklab, how much longer than the straight way each colour between its ends may make a ramp.
+// Painters bend their ramps, toward blue in the shadows and yellow in the light.
+static const float RAMP_DETOUR = 0.06F;
 
 Srgb palette_corner(int corner) {
     return (Srgb){corner & CORNER_RED ? 255 : 0, corner & CORNER_GREEN ? 255 : 0,
@@ -81,13 +82,14 @@ bool palette_is_ramp(const Palette *palette) {
     uint8_t slots[PALETTE_MOST] = {0};
     palette_order(palette, slots);
     const Vec start = oklab_from_srgb(palette->colors[slots[0]]);
-    const Vec end = oklab_from_srgb(palette->colors[slots[palette->count - 1]]);
-    const Vec along = vec_unit(vec_sub(end, start));
-    for (int slot = 0; slot < palette->count; slot++) {
-        const Vec offset = vec_sub(oklab_from_srgb(palette->colors[slot]), start);
-        if (vec_length(vec_cross(offset, along)) > RAMP_WIDTH) return false;
+    Vec end = start;
+    float way = 0;
+    for (int rank = 1; rank < palette->count; rank++) {
+        const Vec next = oklab_from_srgb(palette->colors[slots[rank]]);
+        way += vec_length(vec_sub(next, end));
+        end = next;
     }
-    return true;
+    return way <= vec_length(vec_sub(end, start)) * (1 + RAMP_DETOUR * (float)(palette->count - 2));
 }
 
 // The corner, other than black, whose hue is nearest to that of `color`.
