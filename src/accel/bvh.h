@@ -20,6 +20,10 @@ typedef struct {
 
 enum { BVH_TAG_BASE = 1 << 30 };
 
+// Boxes and rays' origins are widened by this share of their coordinates, which covers the rounding
+// of the distances at which a ray enters and leaves a box.
+#define BVH_PADDING 4e-7F
+
 // A run of items, or with a count of 0 a node; 0 itself is no child, as the root is nobody's.
 typedef uint32_t BvhChild;
 

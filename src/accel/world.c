@@ -18,7 +18,8 @@ static uint32_t chunk_end(const Assembly *assembly, uint32_t chunk) {
 }
 
 static BvhItem item_of(Box box, ShapeKind kind, size_t index) {
-    return (BvhItem){.low = box.low, .tag = BVH_TAG_BASE + (uint32_t)shape_id(kind, index), .high = box.high};
+    const Vec padding = vec_scale(vec_max(vec_absolute(box.low), vec_absolute(box.high)), BVH_PADDING);
+    return (BvhItem){.low = vec_sub(box.low, padding), .tag = BVH_TAG_BASE + (uint32_t)shape_id(kind, index), .high = vec_add(box.high, padding)};
 }
 
 // Counting the scene's spheres, then its triangles, then its quadrics.

@@ -25,9 +25,11 @@
 #if LANES == 16
 #include <immintrin.h>
 #define X86(name) _mm512_##name
+#define X86_INTS __m512i
 #elif LANES == 8
 #include <immintrin.h>
 #define X86(name) _mm256_##name
+#define X86_INTS __m256i
 #elif defined(__SSE2__)
 #include <emmintrin.h>
 #define X86(name) _mm_##name
@@ -195,6 +197,25 @@ INLINE Floats most(Floats a, Floats b) {
     return X86(max_ps)(a, b);
 #else
     return pick(less(b, a), a, b);
+#endif
+}
+
+// `least` and `most` of the bits as integers, which more of a processor's units can do. That is the
+// same for numbers of which one is not negative, and gives one of the two otherwise.
+
+INLINE Floats least_bits(Floats a, Floats b) {
+#if LANES > 4
+    return (Floats)X86(min_epi32)((X86_INTS)a, (X86_INTS)b);
+#else
+    return least(a, b);
+#endif
+}
+
+INLINE Floats most_bits(Floats a, Floats b) {
+#if LANES > 4
+    return (Floats)X86(max_epi32)((X86_INTS)a, (X86_INTS)b);
+#else
+    return most(a, b);
 #endif
 }
 

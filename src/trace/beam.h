@@ -4,9 +4,6 @@
 
 #include "trace/packet.h"
 
-// Covers the rounding of the distances at which a ray enters and leaves a box.
-#define BOX_STRETCH 1.000001F
-
 // Along one axis, a box's plane limits the distance to plane * scale + bias.
 typedef struct {
     float scale, bias;
@@ -20,6 +17,8 @@ typedef struct {
         // both ways along this axis.
         bool spreads;
     } axes[3];
+ float reach;   // in the beam's own measure of distance
+ float padding; // of origins, against the rounding of `bias`; boxes have their own
 } Beam;
 
 // Directions along an axis are kept this far from zero, so that no product is 0 * infinity.
@@ -39,6 +38,60 @@ INLINE void beam_set_axis(Beam *beam, int axis, float origin_low, float origin_h
     beam->axes[axis].spreads = all_go_down != some_go_down;
 }
 
+// The bounds of the live lanes of several vectors.
+typedef struct {
+    Vecs low, high;
+} Range;
+
+INLINE void range_add(Range *range, Mask live, Vecs value) {
+    value = (Vecs){nan_unless(live, value.x), nan_unless(live, value.y), nan_unless(live, value.z)};
+    *range = (Range){vecs_least(value, range->low), vecs_most(value, range->high)};
+}
+
+// For each axis: the least origin, the greatest negated, and the same of the directions.
+INLINE void packet_ends(const Packet *packet, float ends[3][4]) {
+    Range o = {vecs_grey(splat(RAY_ENDLESS)), vecs_grey(splat(-RAY_ENDLESS))}, d = o;
+    if (packet->bundle == RAYS_FROM_APEX)
+        o.low = o.high = vecs_splat(packet->apex);
+    else
+        FOR_EACH_BIT(vector, packet->live) range_add(&o, rays_live(&packet->rays[vector]), packet->rays[vector].origin);
+    if (packet->bundle != RAYS_TO_APEX)
+        FOR_EACH_BIT(vector, packet->live) range_add(&d, rays_live(&packet->rays[vector]), packet->rays[vector].direction);
+    least_lanes(o.low.x, -o.high.x, d.low.x, -d.high.x, ends[0]);
+    least_lanes(o.low.y, -o.high.y, d.low.y, -d.high.y, ends[1]);
+    least_lanes(o.low.z, -o.high.z, d.low.z, -d.high.z, ends[2]);
+}
+
+static inline void beam_around(Beam *beam, const Packet *packet) {
+    float ends[3][4], farthest = 0;
+    packet_ends(packet, ends);
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) farthest = float_max(farthest, -float_min(ends[axis][0], ends[axis][1]));
+    beam->padding = BVH_PADDING * farthest;
+    beam->reach = packet->bundle == RAYS_TO_APEX ? 1.001F : RAY_ENDLESS;
+    const float apex[3] = {packet->apex.x, packet->apex.y, packet->apex.z};
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        const float low = ends[axis][0] - beam->padding, high = beam->padding - ends[axis][1];
+        float slope_low = ends[axis][2] - LEAST_SLOPE, slope_high = LEAST_SLOPE - ends[axis][3];
+        if (packet->bundle == RAYS_TO_APEX) { // it narrows to the apex, unless that lies between its sides
+            const bool is_between = low <= apex[axis] && apex[axis] <= high;
+            slope_low = is_between ? -LEAST_SLOPE : apex[axis] - low;
+            slope_high = is_between ? LEAST_SLOPE : apex[axis] - high;
+        }
+        beam_set_axis(beam, axis, low, high, slope_low, slope_high);
+    }
+}
+
+INLINE Beam beam_of_ray(const Rays *rays, uint32_t lane, float padding) {
+    const Vec o = vecs_lane(&rays->origin, lane), d = vecs_lane(&rays->direction, lane);
+    Beam beam;
+    beam_set_axis(&beam, 0, o.x - padding, o.x + padding, d.x, d.x);
+    beam_set_axis(&beam, 1, o.y - padding, o.y + padding, d.y, d.y);
+    beam_set_axis(&beam, 2, o.z - padding, o.z + padding, d.z, d.z);
+    return beam;
+}
+
 // A bit for each child that the beam may meet within `reach`; `entries` gets where it enters each.
 INLINE uint32_t beam_cull(const Beam *beam, const BvhNode *node, float reach, float entries[BVH_WIDTH]) {
     uint32_t children = 0;
@@ -49,15 +102,15 @@ INLINE uint32_t beam_cull(const Beam *beam, const BvhNode *node, float reach, fl
         for (int axis = 0; axis < 3; axis++) {
             const Limit first = beam->axes[axis].limits[0], second = beam->axes[axis].limits[1];
             const uint32_t side = beam->axes[axis].first_side;
-            enter = most(enter, mul_add(load(&node->planes[axis][side][i]), splat(first.scale), splat(first.bias)));
+            enter = most_bits(enter, mul_add(load(&node->planes[axis][side][i]), splat(first.scale), splat(first.bias)));
             const Floats other = mul_add(load(&node->planes[axis][!side][i]), splat(second.scale), splat(second.bias));
             if (beam->axes[axis].spreads)
-                enter = most(enter, other);
+                enter = most_bits(enter, other);
             else
-                leave = least(leave, other);
+                leave = least_bits(leave, other);
         }
         store(&entries[i], enter);
-        children |= mask_bits(at_most(enter, leave * BOX_STRETCH)) << i;
+        children |= mask_bits(at_most(enter, leave)) << i;
     }
     return children;
 }

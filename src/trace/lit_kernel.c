@@ -29,7 +29,7 @@ INLINE Floats highlight_of(Vecs to_light, Vecs incoming, Vecs normal, Floats shi
 static void add_light(Layer *layer, const Light *light) {
     Packet to_light;
     Floats facing[PACKET_VECTORS];
-    to_light.live = 0;
+    packet_begin(&to_light, light->kind == LIGHT_POINT ? RAYS_TO_APEX : RAYS_LOOSE, light->vector);
     FOR_EACH_BIT(vector, layer->vectors) {
         const Surface *surface = &layer->surfaces[vector];
         const Toward toward = light_toward(light, surface->point);
@@ -84,7 +84,8 @@ typedef struct {
 
 static void aim_onward(const Layer *layer, int depth, Onward *mirrored, Onward *refracted) {
     TraceCounts *counts = layer->shading->counts;
-    mirrored->packet.live = refracted->packet.live = 0;
+    packet_begin_loose(&mirrored->packet);
+packet_begin_loose(&refracted->packet);
     FOR_EACH_BIT(vector, layer->vectors) {
         const Surface *surface = &layer->surfaces[vector];
         const Finish *finish = &layer->finishes[vector];

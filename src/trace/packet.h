@@ -30,8 +30,13 @@ typedef struct {
     Ints material;
 } Hits;
 
+// What is known of a packet's rays. Sharing a point makes their bounds tighter and quicker to find.
+typedef enum { RAYS_LOOSE, RAYS_FROM_APEX, RAYS_TO_APEX } RayBundle;
+
 typedef struct {
     Rays rays[PACKET_VECTORS];
+    RayBundle bundle;
+    Vec apex;
     VectorSet live; // those that hold a ray; the others may hold anything
 } Packet;
 
@@ -39,7 +44,15 @@ INLINE Mask rays_live(const Rays *rays) {
     return at_most(splat(0), rays->reach);
 }
 
-// Sets one vector of a packet whose `live` started at 0.
+INLINE void packet_begin(Packet *packet, RayBundle bundle, Vec apex) {
+    packet->live = 0;
+    packet->bundle = bundle;
+    packet->apex = apex;
+}
+
+INLINE void packet_begin_loose(Packet *packet) {
+    packet_begin(packet, RAYS_LOOSE, (Vec){0, 0, 0});
+}
 INLINE void packet_aim(Packet *packet, uint32_t vector, Mask live, Vecs origin, Vecs direction, Floats reach) {
     packet->rays[vector] = (Rays){origin, direction, pick(live, reach, splat(RAY_DEAD))};
     packet->live |= vector_if(any(live), vector);

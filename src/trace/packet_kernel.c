@@ -18,7 +18,7 @@ typedef struct {
     Rays *rays;
     Hits *hits;    // NULL when any hit will do
     VectorSet live;
-    float padding; // of boxes, for the rounding of `bias`
+    
     Beam beam;
     bool has_slabs;
     Slabs slabs[PACKET_VECTORS];
@@ -48,9 +48,9 @@ INLINE void meet_shapes(const Walk *walk, BvhChild leaf, uint32_t vector, uint32
     for (; id < end; id++) {
         const uint32_t index = shape_index(*id);
         if (shape_kind(*id) == SHAPE_TRIANGLE)
-            meet_triangle(&world->triangles[index], *id, &rays, hits);
+            meet_triangle(&world->triangles[index], *id, &rays, hits, false);
         else if (shape_kind(*id) == SHAPE_SPHERE)
-            meet_sphere(&world->spheres[index], *id, &rays, hits);
+            meet_sphere(&world->spheres[index], *id, &rays, hits, false);
         else
             meet_quadric(&world->quadrics[index], *id, wanted, &rays, hits);
     }
@@ -60,13 +60,7 @@ INLINE void meet_shapes(const Walk *walk, BvhChild leaf, uint32_t vector, uint32
 
 INLINE void walk_alone(const Walk *walk, BvhChild start, uint32_t vector, uint32_t lane, bool nearest) {
     const Rays *rays = &walk->rays[vector];
-    const Vec o = vecs_lane(&rays->origin, lane), d = vecs_lane(&rays->direction, lane);
-    Beam beam;
-    beam_set_axis(&beam, 0, o.x - walk->padding, o.x + walk->padding, d.x, d.x);
-    beam_set_axis(&beam, 1, o.y - walk->padding, o.y + walk->padding, d.y, d.y);
-    beam_set_axis(&beam, 2, o.z - walk->padding, o.z + walk->padding, d.z, d.z);
-    for (int axis = 0; axis < 3; axis++) beam.axes[axis].spreads = false;
-
+    const Beam beam = beam_of_ray(rays, lane, walk->beam.padding);
     struct {
         BvhChild child;
         float entry;
@@ -76,7 +70,7 @@ INLINE void walk_alone(const Walk *walk, BvhChild start, uint32_t vector, uint32
         const BvhChild child = stack[--size].child;
         const float reach = rays->reach[lane];
         if (!nearest && reach < 0) return;
-        if (nearest && stack[size].entry > reach * BOX_STRETCH) continue;
+        if (nearest && stack[size].entry > reach) continue;
         if (bvh_child_count(child)) {
             meet_shapes(walk, child, vector, 1U << lane, nearest);
             continue;
@@ -114,25 +108,58 @@ typedef struct {
     uint16_t lanes[PACKET_VECTORS];
 } Entrants;
 
-INLINE void find_entrants(Walk *walk, const BvhNode *node, uint32_t slot, VectorSet vectors, Entrants *entrants) {
-    if (!walk->has_slabs) prepare_slabs(walk);
-    const float padding = walk->padding;
-    const Vecs low = vecs_splat((Vec){node->planes[0][0][slot] - padding, node->planes[1][0][slot] - padding, node->planes[2][0][slot] - padding});
-    const Vecs high = vecs_splat((Vec){node->planes[0][1][slot] + padding, node->planes[1][1][slot] + padding, node->planes[2][1][slot] + padding});
+// `first` and `second` are opposite corners. If the rays agree in their signs, they all meet the
+// first one's planes first.
+INLINE void enter_box(const Walk *walk, Vecs first, Vecs second, bool signs_agree, VectorSet vectors, Entrants *entrants) {
     VectorSet entered = 0;
- uint32_t ray_count = 0;
+    uint32_t ray_count = 0;
     FOR_EACH_BIT(vector, vectors) {
-        const Vecs a = slab_distances(&walk->slabs[vector], low), b = slab_distances(&walk->slabs[vector], high);
-        const Vecs near = vecs_least(a, b), far = vecs_most(a, b);
-        const Floats enter = most(most(near.x, near.y), most(near.z, splat(0)));
-        const Floats leave = least(least(far.x, far.y), least(far.z, walk->rays[vector].reach));
-        const Mask lanes = at_most(enter, leave * BOX_STRETCH);
+        const Vecs a = slab_distances(&walk->slabs[vector], first), b = slab_distances(&walk->slabs[vector], second);
+        const Vecs near = signs_agree ? a : vecs_least(a, b), far = signs_agree ? b : vecs_most(a, b);
+        const Floats enter = most_bits(most_bits(near.x, near.y), most_bits(near.z, splat(0)));
+        const Floats leave = least_bits(least_bits(far.x, far.y), least_bits(far.z, walk->rays[vector].reach));
+        const Mask lanes = at_most(enter, leave);
         entrants->lanes[vector] = (uint16_t)mask_bits(lanes);
         entered |= vector_if(any(lanes), vector);
         ray_count += count_lanes(lanes);
     }
     entrants->vectors = entered;
     entrants->ray_count = ray_count;
+}
+
+INLINE void find_entrants(Walk *walk, const BvhNode *node, uint32_t slot, VectorSet vectors, Entrants *entrants) {
+    if (!walk->has_slabs) prepare_slabs(walk);
+    float first[3], second[3];
+    bool spreads = false;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        const uint32_t side = walk->beam.axes[axis].first_side;
+        const float outward = side ? walk->beam.padding : -walk->beam.padding;
+        first[axis] = node->planes[axis][side][slot] + outward;
+        second[axis] = node->planes[axis][!side][slot] - outward;
+        spreads |= walk->beam.axes[axis].spreads;
+    }
+    const Vecs a = vecs_splat((Vec){first[0], first[1], first[2]}), b = vecs_splat((Vec){second[0], second[1], second[2]});
+    if (spreads)
+        enter_box(walk, a, b, false, vectors, entrants);
+    else
+        enter_box(walk, a, b, true, vectors, entrants);
+}
+
+// A lone sphere or triangle is as quick to test as its box. False for any other child.
+INLINE bool meet_lone_shape(const Walk *walk, BvhChild child, VectorSet vectors, bool nearest) {
+    if (bvh_child_count(child) != 1) return false;
+    const ShapeId id = walk->world->leaves[bvh_child_index(child)];
+    Rays *rays = walk->rays;
+    Hits *hits = walk->hits;
+    if (shape_kind(id) == SHAPE_SPHERE) {
+        const Sphere sphere = walk->world->spheres[shape_index(id)];
+        FOR_EACH_BIT(vector, vectors) meet_sphere(&sphere, id, &rays[vector], nearest ? &hits[vector] : NULL, true);
+    } else if (shape_kind(id) == SHAPE_TRIANGLE) {
+        const WorldTriangle triangle = walk->world->triangles[shape_index(id)];
+        FOR_EACH_BIT(vector, vectors) meet_triangle(&triangle, id, &rays[vector], nearest ? &hits[vector] : NULL, true);
+    }
+    return shape_kind(id) != SHAPE_QUADRIC;
 }
 
 INLINE void visit_leaf(Walk *walk, BvhChild leaf, const Entrants *entrants, bool nearest) {
@@ -148,15 +175,13 @@ static void walk_for_any(Walk *walk, const BvhNode *node, VectorSet vectors);
 INLINE void walk_together(Walk *walk, const BvhNode *node, VectorSet vectors, bool nearest) {
     float entries[BVH_WIDTH];
     uint8_t order[BVH_WIDTH];
-    const uint32_t count = beam_order(entries, beam_cull(&walk->beam, node, RAY_ENDLESS, entries), order);
+    const uint32_t count = beam_order(entries, beam_cull(&walk->beam, node, walk->beam.reach, entries), order);
     for (uint32_t i = 0; i < count; i++) prefetch(walk->world, node->children[order[i]]);
     for (uint32_t i = 0; i < count && (vectors &= walk->live); i++) {
         const BvhChild child = node->children[order[i]];
+        if (meet_lone_shape(walk, child, vectors, nearest)) continue;
         Entrants entrants;
-        entrants.vectors = vectors;
- memset(entrants.lanes, 0xff, sizeof entrants.lanes);
-        // One shape is as quick to test as its box.
-        if (bvh_child_count(child) != 1 || walk->world->scene->quadrics.count) find_entrants(walk, node, order[i], vectors, &entrants);
+        find_entrants(walk, node, order[i], vectors, &entrants);
         if (!entrants.vectors) continue;
         if (bvh_child_count(child)) {
             visit_leaf(walk, child, &entrants, nearest);
@@ -177,45 +202,15 @@ static void walk_for_any(Walk *walk, const BvhNode *node, VectorSet vectors) {
     walk_together(walk, node, vectors, false);
 }
 
-// The bounds of the live lanes of several vectors.
-typedef struct {
-    Vecs low, high;
-} Range;
-
-INLINE void range_add(Range *range, Mask live, Vecs value) {
-    value = (Vecs){nan_unless(live, value.x), nan_unless(live, value.y), nan_unless(live, value.z)};
-    *range = (Range){vecs_least(value, range->low), vecs_most(value, range->high)};
-}
-
-static void begin_walk(Walk *walk, const World *world, Packet *packet, Hits *hits) {
-    Range o = {vecs_grey(splat(RAY_ENDLESS)), vecs_grey(splat(-RAY_ENDLESS))}, d = o;
-    FOR_EACH_BIT(vector, packet->live) {
-        const Rays *rays = &packet->rays[vector];
-        range_add(&o, rays_live(rays), rays->origin);
-        range_add(&d, rays_live(rays), rays->direction);
-    }
-    float ends[3][4], farthest = 0;
-    least_lanes(o.low.x, -o.high.x, d.low.x, -d.high.x, ends[0]);
-    least_lanes(o.low.y, -o.high.y, d.low.y, -d.high.y, ends[1]);
-    least_lanes(o.low.z, -o.high.z, d.low.z, -d.high.z, ends[2]);
-#pragma GCC unroll 3
-    for (int axis = 0; axis < 3; axis++) farthest = float_max(farthest, -float_min(ends[axis][0], ends[axis][1]));
-    const float padding = 3e-7F * farthest;
-#pragma GCC unroll 3
-    for (int axis = 0; axis < 3; axis++)
-        beam_set_axis(&walk->beam, axis, ends[axis][0] - padding, padding - ends[axis][1], ends[axis][2], -ends[axis][3]);
-    walk->world = world;
-    walk->rays = packet->rays;
-    walk->hits = hits;
-    walk->live = packet->live;
-    walk->padding = padding;
-    walk->has_slabs = false;
-}
-
 INLINE void query(const World *world, Packet *packet, Hits *hits, bool nearest) {
     if (!packet->live) return;
     Walk walk;
-    begin_walk(&walk, world, packet, hits);
+    walk.world = world;
+    walk.rays = packet->rays;
+    walk.hits = hits;
+    walk.live = packet->live;
+    walk.has_slabs = false;
+    beam_around(&walk.beam, packet);
     for (size_t i = 0; i < world->scene->planes.count; i++)
         FOR_EACH_BIT(vector, packet->live)
             meet_plane(&world->scene->planes.items[i], shape_id(SHAPE_PLANE, i), &packet->rays[vector], nearest ? &hits[vector] : NULL);
@@ -242,6 +237,6 @@ void packet_find_balls(const Stage *stage, Packet *packet, Hits hits[PACKET_VECT
         if (light->kind != LIGHT_POINT || !(light->radius > 0)) continue;
         const Sphere ball = {light->vector, light->radius, 0};
         FOR_EACH_BIT(vector, packet->live)
-            meet_sphere(&ball, shape_id(SHAPE_LIGHT_BALL, (size_t)i), &packet->rays[vector], &hits[vector]);
+            meet_sphere(&ball, shape_id(SHAPE_LIGHT_BALL, (size_t)i), &packet->rays[vector], &hits[vector], true);
     }
 }

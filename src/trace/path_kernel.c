@@ -116,7 +116,7 @@ INLINE Arrival sample_source(const Paths *paths, uint32_t vector, int use) {
 static void aim_at_source(Paths *paths, int use, bool is_last) {
     Packet to_source;
     Vecs lights[PACKET_VECTORS];
-    to_source.live = 0;
+    packet_begin_loose(&to_source);
     FOR_EACH_BIT(vector, paths->vectors) {
         const Surface *surface = &paths->surfaces[vector];
         const Bsdf *bsdf = &paths->bsdfs[vector];
@@ -133,7 +133,7 @@ static void aim_at_source(Paths *paths, int use, bool is_last) {
 
 static void bounce_on(Paths *paths) {
     TraceCounts *counts = paths->shading->counts;
-    paths->packet.live = 0;
+    packet_begin_loose(&paths->packet);
     FOR_EACH_BIT(vector, paths->vectors) {
         const Surface *surface = &paths->surfaces[vector];
         const Bsdf *bsdf = &paths->bsdfs[vector];

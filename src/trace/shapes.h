@@ -1,5 +1,7 @@
 // Where a vector of rays meets one shape. With `hits`, each function keeps what is nearer than a
 // ray's reach; with NULL, it ends the rays that the shape blocks.
+// A shape that `is_large` beside a vector is missed by long runs of them, so that a branch to leave
+// early pays. For a small one, that branch would be mispredicted too often.
 #pragma once
 
 #include "simd/maths.h"
@@ -28,14 +30,16 @@ INLINE Mask within_reach(const Rays *rays, Floats distance) {
 
 // Works from the ray's closest point to the centre, which stays exact for a small, far sphere:
 // Haines and others, "Precision Improvements for Ray/Sphere Intersection" (2019).
-INLINE void meet_sphere(const Sphere *sphere, ShapeId id, Rays *rays, Hits *hits) {
+INLINE void meet_sphere(const Sphere *sphere, ShapeId id, Rays *rays, Hits *hits, bool is_large) {
     const Vecs center = vecs_splat(sphere->center), to_center = vecs_sub(center, rays->origin);
     const Floats radius = splat(sphere->radius), closest = vecs_dot(to_center, rays->direction);
     const Vecs aside = vecs_step(vecs_negate(to_center), rays->direction, closest);
     const Floats room = radius * radius - vecs_dot(aside, aside);
     
 
-    const Floats half_chord = square_root(room); // NaN for a miss, which is then out of reach
+    if (is_large && !any(at_most(splat(0), room))) return;
+
+ const Floats half_chord = square_root(room); // NaN for a miss, which is then out of reach
     const Floats beyond = pick(less(half_chord, closest), -half_chord, half_chord);
     const Meeting meeting = {within_reach(rays, closest + beyond), closest + beyond, vecs_step(aside, rays->direction, beyond),
                              (vecs_magnitude(center) + radius) * radius};
@@ -61,12 +65,15 @@ INLINE Floats least_weight(Weights weights) {
 
 // Watertight because each triangle is wider by more than its weights' rounding error, at corners
 // as well as along edges.
-INLINE void meet_triangle(const WorldTriangle *triangle, ShapeId id, Rays *rays, Hits *hits) {
+INLINE void meet_triangle(const WorldTriangle *triangle, ShapeId id, Rays *rays, Hits *hits, bool is_large) {
+    const Weights weights = triangle_weights(triangle, rays);
+    const Mask near = less(weights.whole * (-1 / 16.0F), least_weight(weights));
+    if (is_large && !any(near)) return;
+
     const Vecs normal = vecs_splat(triangle->normal), to_corner = vecs_sub(vecs_splat(triangle->corner), rays->origin);
     const Floats slack = -8e-7F * triangle->size * (vecs_magnitude(to_corner) + triangle->size);
     const Floats distance = vecs_dot(normal, to_corner) / vecs_dot(normal, rays->direction);
-    const Weights weights = triangle_weights(triangle, rays);
-    const Mask inside = less(most(slack, weights.whole * (-1 / 16.0F)), least_weight(weights));
+    const Mask inside = near & less(slack, least_weight(weights));
     const Meeting meeting = {inside & within_reach(rays, distance), distance, normal, splat(triangle->extent)};
     keep_meeting(rays, hits, meeting, id, triangle->material);
 }

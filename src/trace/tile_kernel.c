@@ -42,7 +42,7 @@ static void aim_tile(Shading *shading, const Tile *tile, int sample, Packet *pac
     const Job *job = shading->job;
     const TraceSettings *settings = &job->settings;
     const bool is_random = settings->samples > 1 || settings->shade == SHADE_PATH || settings->shade == SHADE_AO;
-    packet->live = 0;
+    packet_begin(packet, job->lens.is_orthographic || job->lens.aperture > 0 ? RAYS_LOOSE : RAYS_FROM_APEX, job->lens.eye);
     for (uint32_t vector = 0; vector < PACKET_VECTORS; vector++) {
         const Patch patch = patch_of(tile, vector);
         const Mask lanes = less_ints(patch.x, splat_int(job->film->width)) & less_ints(patch.y, splat_int(job->film->height));

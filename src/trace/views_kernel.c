@@ -8,7 +8,7 @@ void shade_occlusion(const Shading *shading, const Packet *packet, const Hits hi
     const Job *job = shading->job;
     Surface surfaces[PACKET_VECTORS];
     Packet probes;
-    probes.live = 0;
+    packet_begin_loose(&probes);
     FOR_EACH_BIT(vector, surfaces_find(job->world, packet, hits, surfaces)) {
         const Surface *surface = &surfaces[vector];
         const Basis basis = basis_about(surface->normal);
