@@ -15,7 +15,7 @@ static float power_of(const World *world, ShapeId shape) {
     uint32_t material;
     float area;
     if (shape_kind(shape) == SHAPE_SPHERE) {
-        const Sphere *sphere = &world->spheres[index];
+        const WorldSphere *sphere = &world->spheres[index];
         material = sphere->material;
         area = 4 * PI * sphere->radius * sphere->radius;
     } else if (shape_kind(shape) == SHAPE_TRIANGLE) {

@@ -30,6 +30,18 @@ static inline uint32_t shape_index(ShapeId id) {
     return (uint32_t)id & ((1U << SHAPE_INDEX_BITS) - 1);
 }
 
+typedef struct {
+    Vec center;
+    float radius, radius_squared;
+    float extent; // see Hits
+    uint32_t material;
+} WorldSphere;
+
+static inline WorldSphere world_sphere(Sphere sphere) {
+    const float extent = (vec_magnitude(sphere.center) + sphere.radius) * sphere.radius;
+    return (WorldSphere){sphere.center, sphere.radius, sphere.radius * sphere.radius, extent, sphere.material};
+}
+
 // One cache line.
 typedef struct {
  _Alignas(64) Vec corner;
@@ -64,7 +76,7 @@ struct World {
     Bvh bvh;
     ShapeId *leaves; // what the BVH's runs index
     // In the order of the leaves, so that neighbours in space are neighbours in memory.
-    Sphere *spheres;
+    WorldSphere *spheres;
     WorldTriangle *triangles;
     WorldQuadric *quadrics;
     bool is_matte; // no material has more than a texture

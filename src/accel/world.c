@@ -48,8 +48,8 @@ static WorldTriangle prepare_triangle(const Triangle *triangle) {
     const Vec *corners = triangle->corners;
     const Vec first = vec_sub(corners[1], corners[0]), second = vec_sub(corners[2], corners[0]);
     const Vec normal = precise_cross(first, second);
-    const Vec size = vec_max(vec_absolute(first), vec_absolute(second));
-    return (WorldTriangle){.corner = corners[0], .edges = {first, second}, .normal = normal, .size = float_max(size.x, float_max(size.y, size.z)),
+    
+    return (WorldTriangle){.corner = corners[0], .edges = {first, second}, .normal = normal, .size = float_max(vec_magnitude(first), vec_magnitude(second)),
         .extent = vec_dot(vec_absolute(normal), vec_absolute(corners[0])), .material = triangle->material, .detail = triangle->detail};
 }
 
@@ -71,7 +71,7 @@ static void copy_shapes(void *context, uint32_t chunk, int worker) {
     for (uint32_t i = chunk * CHUNK; i < chunk_end(assembly, chunk); i++) {
         const uint32_t from = shape_index((ShapeId)assembly->items[i].tag), to = shape_index(world->leaves[i]);
         switch (shape_kind(world->leaves[i])) {
-        case SHAPE_SPHERE: world->spheres[to] = scene->spheres.items[from]; break;
+        case SHAPE_SPHERE: world->spheres[to] = world_sphere(scene->spheres.items[from]); break;
         case SHAPE_TRIANGLE: world->triangles[to] = prepare_triangle(&scene->triangles.items[from]); break;
         default: world->quadrics[to] = prepare_quadric(&scene->quadrics.items[from]);
         }
@@ -108,7 +108,7 @@ static bool fill_world(World *world, Pool *pool) {
     const size_t count = scene->spheres.count + scene->triangles.count + scene->quadrics.count;
     Assembly assembly = {world, malloc((count + 1) * sizeof(BvhItem)), (uint32_t)count};
     world->leaves = malloc((count + 1) * sizeof(ShapeId));
-    world->spheres = malloc((scene->spheres.count + 1) * sizeof(Sphere));
+    world->spheres = malloc((scene->spheres.count + 1) * sizeof(WorldSphere));
     world->triangles = aligned_alloc(_Alignof(WorldTriangle),(scene->triangles.count + 1) * sizeof(WorldTriangle));
     world->quadrics = malloc((scene->quadrics.count + 1) * sizeof(WorldQuadric));
     const bool ok = assembly.items && world->leaves && world->spheres && world->triangles && world->quadrics &&

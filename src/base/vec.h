@@ -74,6 +74,11 @@ static inline Vec vec_absolute(Vec a) {
     return (Vec){fabsf(a.x), fabsf(a.y), fabsf(a.z)};
 }
 
+// The largest coordinate, whatever its sign.
+static inline float vec_magnitude(Vec a) {
+    return float_max(fabsf(a.x), float_max(fabsf(a.y), fabsf(a.z)));
+}
+
 static inline Vec vec_min(Vec a, Vec b) {
     return (Vec){float_min(a.x, b.x), float_min(a.y, b.y), float_min(a.z, b.z)};
 }

@@ -153,7 +153,7 @@ INLINE bool meet_lone_shape(const Walk *walk, BvhChild child, VectorSet vectors,
     Rays *rays = walk->rays;
     Hits *hits = walk->hits;
     if (shape_kind(id) == SHAPE_SPHERE) {
-        const Sphere sphere = walk->world->spheres[shape_index(id)];
+        const WorldSphere sphere = walk->world->spheres[shape_index(id)];
         FOR_EACH_BIT(vector, vectors) meet_sphere(&sphere, id, &rays[vector], nearest ? &hits[vector] : NULL, true);
     } else if (shape_kind(id) == SHAPE_TRIANGLE) {
         const WorldTriangle triangle = walk->world->triangles[shape_index(id)];
@@ -235,7 +235,7 @@ void packet_find_balls(const Stage *stage, Packet *packet, Hits hits[PACKET_VECT
     for (int i = 0; i < stage->light_count; i++) {
         const Light *light = &stage->lights[i];
         if (light->kind != LIGHT_POINT || !(light->radius > 0)) continue;
-        const Sphere ball = {light->vector, light->radius, 0};
+        const WorldSphere ball = world_sphere((Sphere){light->vector, light->radius, 0});
         FOR_EACH_BIT(vector, packet->live)
             meet_sphere(&ball, shape_id(SHAPE_LIGHT_BALL, (size_t)i), &packet->rays[vector], &hits[vector], true);
     }

@@ -30,19 +30,25 @@ INLINE Mask within_reach(const Rays *rays, Floats distance) {
 
 // Works from the ray's closest point to the centre, which stays exact for a small, far sphere:
 // Haines and others, "Precision Improvements for Ray/Sphere Intersection" (2019).
-INLINE void meet_sphere(const Sphere *sphere, ShapeId id, Rays *rays, Hits *hits, bool is_large) {
-    const Vecs center = vecs_splat(sphere->center), to_center = vecs_sub(center, rays->origin);
-    const Floats radius = splat(sphere->radius), closest = vecs_dot(to_center, rays->direction);
-    const Vecs aside = vecs_step(vecs_negate(to_center), rays->direction, closest);
-    const Floats room = radius * radius - vecs_dot(aside, aside);
-    
+INLINE void meet_sphere(const WorldSphere *sphere, ShapeId id, Rays *rays, Hits *hits, bool is_large) {
+    const Vecs from_center = vecs_sub(rays->origin, vecs_splat(sphere->center));
+    const Floats closest = -vecs_dot(from_center, rays->direction);
+    const Vecs aside = vecs_step(from_center, rays->direction, closest);
+    const Floats room = sphere->radius_squared - vecs_dot(aside, aside); // half the chord, squared
+    if (is_large && !any(less(splat(0), room) & less(closest - sphere->radius, rays->reach))) return;
 
-    if (is_large && !any(at_most(splat(0), room))) return;
-
- const Floats half_chord = square_root(room); // NaN for a miss, which is then out of reach
-    const Floats beyond = pick(less(half_chord, closest), -half_chord, half_chord);
-    const Meeting meeting = {within_reach(rays, closest + beyond), closest + beyond, vecs_step(aside, rays->direction, beyond),
-                             (vecs_magnitude(center) + radius) * radius};
+    Meeting meeting = {.extent = splat(sphere->extent)};
+    if (hits) {
+        const Floats half_chord = square_root(room); // NaN for a miss, which is then out of reach
+        const Floats beyond = pick(less(half_chord, closest), -half_chord, half_chord);
+        meeting.distance = closest + beyond;
+        meeting.lanes = within_reach(rays, meeting.distance);
+        meeting.normal = vecs_step(aside, rays->direction, beyond);
+    } else { // without a root: the ray is blocked if some of it is inside, but not all
+        const Floats rest = rays->reach - closest;
+        const Floats gap = least(least(closest, rest), splat(0)), farthest = most(closest, rest);
+        meeting.lanes = less(gap * gap, room) & less(room, farthest * farthest);
+    }
     keep_meeting(rays, hits, meeting, id, sphere->material);
 }
 

@@ -31,7 +31,7 @@ typedef struct {
 
 static Spot spot_on(const World *world, ShapeId shape, Vec on_sphere, Vec in_disc, Vec in_triangle) {
     if (shape_kind(shape) == SHAPE_SPHERE) {
-        const Sphere *sphere = &world->spheres[shape_index(shape)];
+        const WorldSphere *sphere = &world->spheres[shape_index(shape)];
         return (Spot){vec_add(sphere->center, vec_scale(on_sphere, sphere->radius)), on_sphere, sphere->material};
     }
     if (shape_kind(shape) == SHAPE_TRIANGLE) {
