@@ -146,27 +146,34 @@ INLINE void find_entrants(Walk *walk, const BvhNode *node, uint32_t slot, Vector
         enter_box(walk, a, b, true, vectors, entrants);
 }
 
-// A lone sphere or triangle is as quick to test as its box. False for any other child.
-INLINE bool meet_lone_shape(const Walk *walk, BvhChild child, VectorSet vectors, bool nearest) {
-    if (bvh_child_count(child) != 1) return false;
-    const ShapeId id = walk->world->leaves[bvh_child_index(child)];
+// Where many vectors enter a leaf, its shapes are large, and each is best held in registers while
+// the vectors go by.
+INLINE void sweep_leaf(const Walk *walk, BvhChild leaf, VectorSet vectors, bool nearest) {
+    const World *world = walk->world;
     Rays *rays = walk->rays;
     Hits *hits = walk->hits;
-    if (shape_kind(id) == SHAPE_SPHERE) {
-        const WorldSphere sphere = walk->world->spheres[shape_index(id)];
-        FOR_EACH_BIT(vector, vectors) meet_sphere(&sphere, id, &rays[vector], nearest ? &hits[vector] : NULL, true);
-    } else if (shape_kind(id) == SHAPE_TRIANGLE) {
-        const WorldTriangle triangle = walk->world->triangles[shape_index(id)];
-        FOR_EACH_BIT(vector, vectors) meet_triangle(&triangle, id, &rays[vector], nearest ? &hits[vector] : NULL, true);
+    for (uint32_t i = 0; i < bvh_child_count(leaf); i++) {
+        const ShapeId id = world->leaves[bvh_child_index(leaf) + i];
+        if (shape_kind(id) == SHAPE_SPHERE) {
+            const WorldSphere sphere = world->spheres[shape_index(id)];
+            FOR_EACH_BIT(vector, vectors) meet_sphere(&sphere, id, &rays[vector], nearest ? &hits[vector] : NULL, true);
+        } else if (shape_kind(id) == SHAPE_TRIANGLE) {
+            const WorldTriangle triangle = world->triangles[shape_index(id)];
+            FOR_EACH_BIT(vector, vectors) meet_triangle(&triangle, id, &rays[vector], nearest ? &hits[vector] : NULL, true);
+        } else {
+            FOR_EACH_BIT(vector, vectors) meet_quadric(&world->quadrics[shape_index(id)], id, UINT32_MAX, &rays[vector], nearest ? &hits[vector] : NULL);
+        }
     }
-    return shape_kind(id) != SHAPE_QUADRIC;
 }
 
+
 INLINE void visit_leaf(Walk *walk, BvhChild leaf, const Entrants *entrants, bool nearest) {
- FOR_EACH_BIT(vector, entrants->vectors) {
- meet_shapes(walk, leaf, vector, entrants->lanes[vector], nearest);
-        if (!nearest) walk->live &= ~vector_if(!any(rays_live(&walk->rays[vector])), vector);
-    }
+    if (__builtin_popcountll(entrants->vectors) >= PACKET_VECTORS / 2)
+        sweep_leaf(walk, leaf, entrants->vectors, nearest);
+    else
+        FOR_EACH_BIT(vector, entrants->vectors) meet_shapes(walk, leaf, vector, entrants->lanes[vector], nearest);
+    if (!nearest)
+        FOR_EACH_BIT(vector, entrants->vectors) walk->live &= ~vector_if(!any(rays_live(&walk->rays[vector])), vector);
 }
 
 static void walk_for_nearest(Walk *walk, const BvhNode *node, VectorSet vectors);
@@ -179,7 +186,10 @@ INLINE void walk_together(Walk *walk, const BvhNode *node, VectorSet vectors, bo
     for (uint32_t i = 0; i < count; i++) prefetch(walk->world, node->children[order[i]]);
     for (uint32_t i = 0; i < count && (vectors &= walk->live); i++) {
         const BvhChild child = node->children[order[i]];
-        if (meet_lone_shape(walk, child, vectors, nearest)) continue;
+        if (bvh_child_count(child) == 1 && !walk->world->scene->quadrics.count) { // as quick to test as its box
+            sweep_leaf(walk, child, vectors, nearest);
+            continue;
+        }
         Entrants entrants;
         find_entrants(walk, node, order[i], vectors, &entrants);
         if (!entrants.vectors) continue;
