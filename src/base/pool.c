@@ -12,8 +12,8 @@
 #include <string.h>
 #include <unistd.h>
 
-// Starting a thread costs about 50 us, and waking one 5 to 50 us.
-static const double WORTH_STARTING_SECONDS = 300e-6;
+// About what it takes to start a thread and to end it.
+static const double START_SECONDS = 100e-6;
 // Bridges the gap between the stages of a frame without a sleep and a wake.
 static const double SPIN_SECONDS = 60e-6;
 
@@ -218,6 +218,12 @@ static uint32_t run_together(Pool *pool, uint32_t first, uint32_t count, double 
     return left.first < left.end ? left.first : count;
 }
 
+// Judges by the tasks so far. A process's first ones also pay for page faults, so the work must
+// have taken as long as a start before it counts as a sample.
+static bool is_worth_starting(double elapsed, uint32_t done, uint32_t left) {
+    return elapsed > START_SECONDS && elapsed * left / done > 4 * START_SECONDS;
+}
+
 uint32_t pool_run_until(Pool *pool, uint32_t first, uint32_t count, double deadline, PoolTask *task,
                         void *context) {
     const double start = clock_seconds();
@@ -226,10 +232,9 @@ uint32_t pool_run_until(Pool *pool, uint32_t first, uint32_t count, double deadl
             return run_together(pool, index, count, deadline, task, context);
         task(context, index++, 0);
         if (is_late(deadline)) return index;
-        if (pool_size(pool) > 1 && !pool->tried_starting) {
-            const double time_left = (clock_seconds() - start) * (count - index) / (index - first);
-            if (time_left > WORTH_STARTING_SECONDS) start_workers(pool);
-        }
+        if (pool_size(pool) > 1 && !pool->tried_starting &&
+            is_worth_starting(clock_seconds() - start, index - first, count - index))
+            start_workers(pool);
     }
     return count;
 }

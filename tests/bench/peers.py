@@ -103,8 +103,8 @@ def encoders(inputs: Inputs) -> None:
     """A PPM picture to eight colours as PNG, GIF and sixel, against ImageMagick and img2sixel."""
     if not have("convert", "img2sixel"):
         return
-    colors = inputs.work / "colors.ppm"
-    run(words("convert xc:black xc:red xc:lime xc:yellow xc:blue xc:magenta xc:cyan xc:white +append -depth 8", colors))
+    colors = inputs.work / "colors.ppm"  # as swatches, since img2sixel only samples it
+    run(words("convert xc:black xc:red xc:lime xc:yellow xc:blue xc:magenta xc:cyan xc:white +append -scale 3200% -depth 8", colors))
     for size in ("640x400", "1920x1200"):
         picture = sample_picture(inputs, size, "ppm")
         for kind in ("png", "gif", "sixel"):
