@@ -87,6 +87,8 @@ def read_ppm(data: bytes) -> Picture:
 
 
 def read_picture(path: Path) -> Picture:
+    if path.suffix == ".sixel":
+        run(words("sixel2png -i", path, "-o", path := path.with_suffix(".sixel.png")))
     return read_ppm(run(words("convert", path, "-depth 8 ppm:-")).stdout)
 
 

@@ -101,7 +101,7 @@ def chafa(inputs: Inputs) -> None:
 
 def encoders(inputs: Inputs) -> None:
     """A PPM picture to eight colours as PNG, GIF and sixel, against ImageMagick and img2sixel."""
-    if not have("convert", "img2sixel"):
+    if not have("convert", "img2sixel", "sixel2png"):
         return
     colors = inputs.work / "colors.ppm"  # as swatches, since img2sixel only samples it
     run(words("convert xc:black xc:red xc:lime xc:yellow xc:blue xc:magenta xc:cyan xc:white +append -scale 3200% -depth 8", colors))
