@@ -78,7 +78,7 @@ TermGraphics term_graphics_ask(int output, const TermAbilities *abilities) {
     term_guard_enter(&(TermModes){output, input, term_graphics_question(abilities), ""});
     term_guard_note_question();
     read_answer(input, &graphics);
-    term_guard_note_all_answered();
+    term_guard_set_patience(0);
     term_guard_leave();
     close(input);
     return graphics;

@@ -1,4 +1,4 @@
-// All but term_guard_enter may run inside a signal handler, and calls only what is safe there.
+// Much of this runs inside signal handlers, so it allocates nothing and takes no lock.
 #include "term/guard.h"
 
 #include "base/array.h"
@@ -19,8 +19,9 @@ static const int CAUGHT[] = {SIGTSTP, SIGCONT, SIGWINCH, SIGALRM, SIGINT,  SIGTE
                              SIGBUS,  SIGFPE,  SIGILL,   SIGABRT, SIGTRAP, SIGSYS};
 
 enum { WRITE_SLICE_MICROSECONDS = 10000, SIGNAL_STACK_SIZE = 1 << 16 };
+static const double STUCK_SECONDS = 3;
 static const double FIRST_ANSWER_SECONDS = 0.75;
-static const double LEAST_PATIENCE = 1, MOST_PATIENCE = 5; // in seconds
+static const double MOST_PATIENCE = 10; // in seconds
 
 static struct {
     TermModes modes;
@@ -98,7 +99,7 @@ ssize_t term_guard_write(const char *bytes, size_t size) {
 }
 
 static void send_text(const char *text) {
-    const double deadline = clock_seconds() + MOST_PATIENCE;
+    const double deadline = clock_seconds() + STUCK_SECONDS;
     for (size_t left = strlen(text); left > 0 && clock_seconds() < deadline;) {
         const ssize_t written = write_briefly(text, left);
         if (written < 0) return;
@@ -121,9 +122,9 @@ static void read_last_answers(void) {
         if (read(guard.modes.input, &byte, 1) != 1) return;
         const TermEventKind kind = term_parse(&parser, byte).kind;
         if (kind == TERM_EVENT_POSITION) return;
-        // A terminal that has begun to answer will go on.
-        if (kind == TERM_EVENT_READY || kind == TERM_EVENT_ATTRIBUTES)
-            deadline = fmax(deadline, start + MOST_PATIENCE);
+        // A terminal that gives its first answer now will go on.
+        if (guard.patience == 0 && (kind == TERM_EVENT_READY || kind == TERM_EVENT_ATTRIBUTES))
+            deadline = start + MOST_PATIENCE;
     }
 }
 
@@ -228,7 +229,7 @@ static void catch_signals(void) {
 
 void term_guard_enter(const TermModes *modes) {
     guard.modes = *modes;
-    term_guard_note_all_answered();
+    term_guard_set_patience(0);
     await_foreground();
     const sigset_t mask = hold_signals();
     catch_signals();
@@ -252,11 +253,11 @@ void term_guard_note_question(void) {
     guard.may_answer_until = clock_seconds() + FIRST_ANSWER_SECONDS;
 }
 
-void term_guard_note_answer(double delay) {
-    guard.patience = fmin(fmax(guard.patience, LEAST_PATIENCE + 4 * delay), MOST_PATIENCE);
+void term_guard_set_patience(double seconds) {
+    guard.may_answer_until = 0;
+    guard.patience = fmin(seconds, MOST_PATIENCE);
 }
 
-void term_guard_note_all_answered(void) {
-    guard.may_answer_until = 0;
-    guard.patience = 0;
+void term_guard_note_backlog(void) {
+    guard.is_cut_off = true;
 }

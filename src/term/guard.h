@@ -36,9 +36,12 @@ ssize_t term_guard_write(const char *bytes, size_t size);
 // by clock_seconds().
 bool term_guard_wait(double deadline, bool for_room);
 
+// Says that the terminal is far behind, as a short write does. If the way out comes before the next
+// write, it drops what has yet to be shown.
+void term_guard_note_backlog(void);
+
 // On the way out the guard reads the answers that are still under way, which would otherwise be
-// typed into the shell. From these it knows how long to wait: a moment after a question to a
-// terminal that has never answered, and several times its slowest `delay` for one that has.
+// typed into the shell. After a question it waits a moment for a terminal that has never answered.
+// For one that has, it waits up to the seconds of patience; 0 says that no answer is owed.
 void term_guard_note_question(void);
-void term_guard_note_answer(double delay);
-void term_guard_note_all_answered(void);
+void term_guard_set_patience(double seconds);

@@ -15,6 +15,9 @@ static const double FRAME_RATE = 30;
 // An answer may be lost, as when a multiplexer detaches. Each further wait is twice as long.
 static const double GIVE_UP_SECONDS = 3;
 
+// Only for how long to wait for the last answers, on the way out.
+static const double SLOWEST_BYTE_RATE = 2000;
+
 bool link_is_writing(const Link *link) {
     return link->frame.size > 0;
 }
@@ -60,8 +63,16 @@ static void ask(Link *link) {
     link->ask_times[link->unanswered++] = clock_seconds();
 }
 
+static void set_patience(const Link *link) {
+    if (link->has_answered)
+        term_guard_set_patience(1 + 4 * link->slowest + (double)link->unseen / SLOWEST_BYTE_RATE);
+}
+
 bool link_send(Link *link) {
-    if (link->frame.size > 0) ask(link);
+    if (link->frame.size == 0) return true;
+    ask(link);
+    link->unseen += link->frame.size;
+    set_patience(link);
     return link_write_more(link);
 }
 
@@ -71,6 +82,8 @@ bool link_write_more(Link *link) {
         term_guard_write(link->frame.bytes + link->written, link->frame.size - link->written);
     if (written < 0) return false;
     link->written += (size_t)written;
+    link->has_stalled |= link->written < link->frame.size;
+    if (link->has_stalled && !link->has_answered) term_guard_note_backlog();
     if (link->written == link->frame.size) link->written = link->frame.size = 0;
     return true;
 }
@@ -79,12 +92,14 @@ void link_note_answer(Link *link) {
     if (link->unanswered == 0) return;
     const double delay = clock_seconds() - take_oldest_question(link);
     if (!link->has_answered || delay < link->round_trip) link->round_trip = delay;
+    link->slowest = fmax(link->slowest, delay);
+    if (link->has_answered && link->unanswered == 0) link->unseen = 0;
     const bool keeps_up = link->has_answered && delay < link->round_trip + QUEUED_SECONDS;
     const int enough = int_min(2 + (int)(link->round_trip * FRAME_RATE), LINK_MOST_UNANSWERED);
     link->most_unanswered = keeps_up ? int_min(link->most_unanswered + 1, enough) : 1;
     link->has_answered = true;
     link->answers_given_up = 0;
-    term_guard_note_answer(delay);
+    set_patience(link);
 }
 
 void link_restart(Link *link) {

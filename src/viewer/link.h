@@ -14,8 +14,10 @@ typedef struct {
     bool has_asked, has_answered;
     int unanswered, most_unanswered;
     double ask_times[LINK_MOST_UNANSWERED]; // the oldest first
-    double round_trip;                      // the shortest seen
-    int answers_given_up;                   // in a row
+    double round_trip, slowest;             // the least and the greatest delay of an answer
+    size_t unseen;                          // at most so many bytes have yet to be shown
+    bool has_stalled;
+    int answers_given_up; // in a row
 } Link;
 
 // When the next frame may go, unless an answer comes sooner. CLOCK_NEVER while one is half written.

@@ -25,31 +25,33 @@ static void put_title(Line *line, const char *title) {
     line_put(line, STYLE_REVERSE, " ");
 }
 
-// Where the line is short, the hints go first, and then the choices from the last.
+static void put_choices(Line *line, const Status *status, int spared) {
+    for (int i = 0; i < STATUS_CHOICES; i++) {
+        const char *name = status->choices[i].name;
+        if (name && choice_width(line, name) + spared < line->room)
+            put_choice(line, status->choices[i].key, name);
+    }
+}
+
+// Where the line is short, the way to quit goes first, then the choices, then the way to help.
 void overlay_status(const Status *status, int columns, locale_t locale, Buffer *out) {
     Line line = {out, columns, locale};
     const int activity = *status->activity ? GAP + line_width(&line, status->activity) : 0;
+    const int hint = choice_width(&line, "keys");
     put_title(&line, status->is_error ? "error" : status->title);
     if (*status->message) {
         line_put(&line, STYLE_PLAIN, " ");
         line_put(&line, status->is_error ? STYLE_BOLD : STYLE_PLAIN, status->message);
+    } else {
+        put_choices(&line, status, activity + hint);
     }
-    for (int i = 0; i < STATUS_CHOICES && !*status->message; i++) {
-        const char *name = status->choices[i].name;
-        if (name && choice_width(&line, name) + activity < line.room)
-            put_choice(&line, status->choices[i].key, name);
-    }
-    const int hints = choice_width(&line, "keys") + choice_width(&line, "quit");
-    const bool shows_hints = activity + hints < line.room;
-    if (activity < line.room) {
-        line_fill(&line, STYLE_PLAIN, " ",
-                  int_max(activity - GAP, 0) + (shows_hints ? hints : 0) + 1);
+    const int spare = line.room - 1 - activity, hints = int_min(spare / hint, 2);
+    if (spare >= 0) {
+        line_fill(&line, STYLE_PLAIN, " ", int_max(activity - GAP, 0) + hints * hint + 1);
         line_put(&line, STYLE_BOLD, status->activity);
     }
-    if (shows_hints) {
-        put_choice(&line, '?', "keys");
-        put_choice(&line, 'q', "quit");
-    }
+    if (hints > 0) put_choice(&line, '?', "keys");
+    if (hints > 1) put_choice(&line, 'q', "quit");
     line_fill(&line, STYLE_PLAIN, " ", 0);
 }
 

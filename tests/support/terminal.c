@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "encode/spell.h"
+#include "image/glyph.h"
 #include "support/shell.h"
 #include "support/test.h"
 
@@ -299,14 +300,24 @@ typedef struct {
     int32_t ink, paper;
 } Look;
 
+// The character with ink and paper swapped, or the same if there is none.
+static uint32_t inverse_of(uint32_t code) {
+    static uint32_t codes[GLYPH_LIMIT];
+    for (int glyph = 0; glyph < GLYPH_LIMIT; glyph++) {
+        Glyph inverse;
+        if (!glyph_inverse((Glyph)glyph, &inverse)) continue;
+        if (!codes[glyph]) codes[glyph] = glyph_code((Glyph)glyph);
+        if (codes[glyph] == code) return glyph_code(inverse);
+    }
+    return code;
+}
+
 // One form for the several ways to draw the same cell, such as an upper or a lower half.
 static Look look_of(VTermScreenCell cell) {
-    static const uint32_t inverses[][2] = {{U' ', U'█'}, {U'▀', U'▄'}, {U'▌', U'▐'}, {U'▘', U'▟'},
-                                           {U'▝', U'▙'}, {U'▖', U'▜'}, {U'▗', U'▛'}, {U'▚', U'▞'}};
     Look look = {cell.chars[0], color_number(cell.fg), color_number(cell.bg)};
     bool swaps = cell.attrs.reverse;
-    for (size_t i = 0; i < sizeof inverses / sizeof *inverses; i++)
-        if (look.code == inverses[i][1]) look.code = inverses[i][0], swaps = !swaps;
+    const uint32_t inverse = inverse_of(look.code);
+    if (inverse < look.code) look.code = inverse, swaps = !swaps;
     if (swaps) look = (Look){look.code, look.paper, look.ink};
     if (look.code == ' ') look.ink = look.paper;
     return look;

@@ -23,10 +23,10 @@ static void *touch_forbidden_page(void *unused) {
 static int crash(const char *how) {
     term_guard_enter(
         &(TermModes){STDOUT_FILENO, STDIN_FILENO, "\033[?1049h\033[?25l", "\033[?25h\033[?1049l"});
-    term_guard_note_answer(1);
+    term_guard_set_patience(10);
     if (strcmp(how, "stack") == 0) return overflow_stack(0);
     pthread_t threads[2];
-    for (int i = 0; i < 2; i++) thread_start(&threads[i], touch_forbidden_page, NULL);
+    for (int i = 0; i < 2; i++) thread_start(&threads[i], NULL, touch_forbidden_page, NULL);
     for (char byte;;)
         if (term_guard_wait(CLOCK_NEVER, false) && read(STDIN_FILENO, &byte, 1) == 1)
             term_guard_write("stolen", 6);

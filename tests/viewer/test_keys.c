@@ -117,6 +117,15 @@ TEST(escape_closes_the_help) {
     viewer_quit(terminal);
 }
 
+TEST(the_manual_lists_every_key) {
+    const char *page = shell_ok("cat \"$ROOT/docs/viewer.md\"")->out;
+    for (int i = 0; i < key_row_count; i++) {
+        char row[32];
+        snprintf(row, sizeof row, "| `%s` |", key_rows[i].keys);
+        assert_contains(page, row);
+    }
+}
+
 TEST(no_key_has_two_meanings) {
     for (const KeyRow *row = key_rows; row < key_rows + key_row_count; row++)
         for (int i = 0; i < KEY_ROW_MOST_STROKES && row->strokes[i].key; i++) {
@@ -210,6 +219,7 @@ int main(void) {
         cmocka_unit_test(an_orthographic_view_zooms_too),
         cmocka_unit_test(the_help_lists_every_key_and_leaves_no_trace),
         cmocka_unit_test(escape_closes_the_help),
+        cmocka_unit_test(the_manual_lists_every_key),
         cmocka_unit_test(no_key_has_two_meanings),
         cmocka_unit_test(without_the_status_line_the_picture_takes_every_row),
         cmocka_unit_test(saving_writes_the_finished_picture_and_overwrites_nothing),

@@ -72,6 +72,17 @@ TEST(late_answers_and_mouse_reports_do_not_reach_the_shell) {
     require_as_it_was(terminal, 0, false);
 }
 
+TEST(answers_behind_a_long_first_frame_on_a_slow_link_do_not_reach_the_shell) {
+    Terminal *terminal =
+        terminal_run((TerminalKind){.columns = 50, .rows = 15, .bytes_per_second = 6000},
+                     "exec n88ray gradient -d n88");
+    terminal_await(terminal, terminal->in_frame && terminal->answers.size == 0);
+    terminal_type(terminal, "q");
+    assert_int_equal(terminal_finish(terminal), 0);
+    terminal_require_restored(terminal);
+    terminal_free(terminal);
+}
+
 TEST(a_terminal_that_never_answers_is_not_waited_for) {
     Terminal *terminal = open_after_text((TerminalKind){.mute = true});
     terminal_type(terminal, "q");
@@ -144,6 +155,7 @@ int main(void) {
         cmocka_unit_test(a_crash_restores_the_terminal),
         cmocka_unit_test(an_error_is_printed_on_the_restored_screen),
         cmocka_unit_test(late_answers_and_mouse_reports_do_not_reach_the_shell),
+        cmocka_unit_test(answers_behind_a_long_first_frame_on_a_slow_link_do_not_reach_the_shell),
         cmocka_unit_test(a_terminal_that_never_answers_is_not_waited_for),
         cmocka_unit_test(q_gets_through_while_the_terminal_takes_no_output),
         cmocka_unit_test(a_terminal_that_goes_away_ends_the_viewer_even_if_sighup_is_ignored),
