@@ -49,11 +49,10 @@ static void diffuse_row(Reader *reader, int y, const Shares *above, Shares *belo
     for (int x = step > 0 ? 0 : width - 1, start = -1; x >= 0 && x < width; x += step) {
         const int i = x % SPAN_MOST;
         if (start != x - i) KERNEL_FOR(pass->isa, span_read)(reader, start = x - i, y, &span);
-        Floats u[3];
-        thresholds_at(&pass->dots, x, y, u);
         Shares owed = above[x];
         add_share(&owed, error, 7 / 16.0F);
-        const int rank = choose(odds_at(&span, i), &owed, JITTER * u[0][0]);
+        const int rank =
+            choose(odds_at(&span, i), &owed, JITTER * thresholds_one(&pass->dots, x, y));
         slots[x] = span.ranks[i] == SLOT_CLEAR ? SLOT_CLEAR : pass->map->slots[rank];
         error = owed;
         add_share(&below[x - step], error, 3 / 16.0F);

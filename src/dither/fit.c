@@ -50,12 +50,10 @@ static void tally_add(Tally *tally, int dot, int rank) {
     tally->ranks |= 1U << rank;
 }
 
-// Two numbers in [0, 1) for the choices that concern a whole cell.
+// The u for choices that concern a whole cell.
 static float cell_threshold(const Fitter *fitter, int column, int row) {
     if (fitter->pass->settings->kind == DITHER_NONE) return 0.5F;
-    Floats u[3];
-    thresholds_at(&fitter->pass->cells, column, row, u);
-    return u[0][0];
+    return thresholds_one(&fitter->pass->cells, column, row);
 }
 
 // For each rank, the pattern of the dots where it would look out of place.

@@ -14,15 +14,38 @@ INLINE Floats apply(const Affine *function, const Floats rgb[3]) {
            (function->slope.y * rgb[1] + function->slope.z * rgb[2]);
 }
 
+// What a loop needs of the pass, copied so that it can stay in registers.
+typedef struct {
+    const float *channels[3], *cover;
+    int width;
+    const Map *map;
+    MapKind map_kind;
+    bool is_dithered;
+    float exponent;
+    ThresholdRow thresholds;
+} Row;
+
+INLINE Row start_row(const Pass *pass, int y) {
+    const Film *film = pass->film;
+    const size_t at = film_index(film, 0, y);
+    return (Row){
+        .channels = {film->channels[0] + at, film->channels[1] + at, film->channels[2] + at},
+        .cover = film->cover ? film->cover + at : NULL,
+        .width = film->width,
+        .map = pass->map,
+        .map_kind = pass->map->kind,
+        .is_dithered = pass->settings->kind != DITHER_NONE,
+        .exponent = 1 / pass->settings->gamma,
+        .thresholds = thresholds_row(&pass->dots, y)};
+}
+
 // The light that the dots should average to, in the terms of Map.lights.
-INLINE void load_light(const Pass *pass, int x, int y, Floats light[3]) {
-    const size_t at = film_index(pass->film, x, y);
-    const float gamma = pass->settings->gamma;
+INLINE void load_light(const Row *row, int x, Floats light[3]) {
     Floats rgb[3];
-    EACH(i, 3) rgb[i] = clamp(load(pass->film->channels[i] + at), 0, 1);
-    if (gamma != 1) EACH(i, 3) rgb[i] = power(rgb[i], splat(1 / gamma));
+    EACH(i, 3) rgb[i] = clamp(load(row->channels[i] + x), 0, 1);
+    if (row->exponent != 1) EACH(i, 3) rgb[i] = power(rgb[i], splat(row->exponent));
     EACH(i, 3) light[i] = rgb[i];
-    if (pass->map->kind != MAP_CHANNELS) EACH(i, 3) light[i] = apply(&pass->map->stretch[i], rgb);
+    if (row->map_kind != MAP_CHANNELS) EACH(i, 3) light[i] = apply(&row->map->stretch[i], rgb);
 }
 
 // One u picks a corner if it is below the channels that are on, and not below those that are off.
@@ -104,39 +127,49 @@ INLINE Ints nearest_rank(const Map *map, const Floats light[3]) {
 }
 
 // Under MAP_CHANNELS, and without a dither, `odds` is not read.
-INLINE Ints draw(const Pass *pass, int x, int y, const Floats light[3], const Floats *odds) {
+INLINE Ints draw(const Row *row, int x, const Floats light[3], const Floats *odds) {
     Floats u[3] = {splat(0.5F), splat(0.5F), splat(0.5F)};
-    const bool is_dithered = pass->settings->kind != DITHER_NONE;
-    if (is_dithered) thresholds_at(&pass->dots, x, y, u);
-    if (pass->map->kind == MAP_CHANNELS) return corner_drawn(u, light);
-    return is_dithered ? rank_drawn(u[0], odds) : nearest_rank(pass->map, light);
+    if (row->is_dithered) thresholds_at(row->thresholds, x, u);
+    if (row->map_kind == MAP_CHANNELS) return corner_drawn(u, light);
+    return row->is_dithered ? rank_drawn(u[0], odds) : nearest_rank(row->map, light);
 }
 
-INLINE Ints clear_uncovered(const Film *film, int x, int y, Ints drawn) {
-    if (!film->cover) return drawn;
-    const Floats cover = load(film->cover + film_index(film, x, y));
-    return pick_ints(less(cover, splat(0.5F)), splat_int(SLOT_CLEAR), drawn);
+INLINE Ints clear_uncovered(const Row *row, int x, Ints drawn) {
+    if (!row->cover) return drawn;
+    return pick_ints(less(load(row->cover + x), splat(0.5F)), splat_int(SLOT_CLEAR), drawn);
 }
 
-void KERNEL(span_draw)(Reader *reader, int y, uint8_t *restrict slots) {
-    const Pass *pass = reader->pass;
-    const bool needs_odds = pass->map->kind != MAP_CHANNELS && pass->settings->kind != DITHER_NONE;
+INLINE void draw_row(Reader *reader, const Row *row, uint8_t *slots) {
+    const bool needs_odds = row->map_kind != MAP_CHANNELS && row->is_dithered;
     int32_t packed_slots = 0;
-    EACH(rank, PALETTE_MOST) packed_slots |= (pass->map->slots[rank] & 7) << 4 * rank;
-    for (int x = 0; x < pass->film->width; x += LANES) {
+    EACH(rank, PALETTE_MOST) packed_slots |= (row->map->slots[rank] & 7) << 4 * rank;
+    for (int x = 0; x < row->width; x += LANES) {
         Floats light[3], odds[PALETTE_MOST] = {{0}};
-        load_light(pass, x, y, light);
+        load_light(row, x, light);
         if (needs_odds) find_odds(reader, light, odds);
-        const Ints drawn = packed_slots >> 4 * draw(pass, x, y, light, odds) & 7;
-        store_bytes(slots + x, clear_uncovered(pass->film, x, y, drawn));
+        const Ints drawn = packed_slots >> 4 * draw(row, x, light, odds) & 7;
+        store_bytes(slots + x, clear_uncovered(row, x, drawn));
     }
 }
 
-void KERNEL(span_read)(Reader *reader, int x, int y, Span *restrict span) {
-    const Pass *pass = reader->pass;
-    for (int i = 0; i < SPAN_MOST && x < pass->film->width; i += LANES, x += LANES) {
+void KERNEL(span_draw)(Reader *reader, int y, uint8_t *slots) {
+    const Row row = start_row(reader->pass, y);
+    // The usual case gets a copy of the loop from which the compiler drops all the others.
+    if (row.map_kind == MAP_CHANNELS && row.is_dithered && !row.cover &&
+        reader->pass->settings->gamma == 1) {
+        Row usual = row;
+        usual.exponent = 1;
+        draw_row(reader, &usual, slots);
+    } else {
+        draw_row(reader, &row, slots);
+    }
+}
+
+void KERNEL(span_read)(Reader *reader, int x, int y, Span *span) {
+    const Row row = start_row(reader->pass, y);
+    for (int i = 0; i < SPAN_MOST && x < row.width; i += LANES, x += LANES) {
         Floats light[3], odds[PALETTE_MOST];
-        load_light(pass, x, y, light);
+        load_light(&row, x, light);
         find_odds(reader, light, odds);
         Ints likely = {0};
         EACH(rank, PALETTE_MOST) {
@@ -144,7 +177,6 @@ void KERNEL(span_read)(Reader *reader, int x, int y, Span *restrict span) {
             likely = pick_ints(less(splat(LIKELY), odds[rank]), likely | 1 << rank, likely);
         }
         store_bytes(span->likely + i, likely);
-        const Ints drawn = draw(pass, x, y, light, odds);
-        store_bytes(span->ranks + i, clear_uncovered(pass->film, x, y, drawn));
+        store_bytes(span->ranks + i, clear_uncovered(&row, x, draw(&row, x, light, odds)));
     }
 }

@@ -27,19 +27,35 @@ void thresholds_make_bayer(BayerTile *bayer);
 Thresholds thresholds_for(const DitherSettings *settings, const BayerTile *bayer, Layer layer,
                           bool are_tall);
 
-// One u for each channel, in lanes that run to the right from (x, y).
-INLINE void thresholds_at(const Thresholds *thresholds, int x, int y, Floats u[3]) {
-    const uint32_t key = thresholds->key;
-    if (thresholds->tile) {
-        const uint32_t row = ((uint32_t)y + (key >> 8)) & (thresholds->side - 1);
-        const uint32_t column = ((uint32_t)x + key) & (thresholds->side - 1);
-        const Ints levels = load_shorts(thresholds->tile + row * thresholds->stride + column);
+typedef struct {
+    const uint16_t *levels; // NULL for independent random numbers
+    uint32_t wrap, key;
+} ThresholdRow;
+
+INLINE ThresholdRow thresholds_row(const Thresholds *thresholds, int y) {
+    const uint32_t key = thresholds->key, wrap = thresholds->side - 1;
+    if (!thresholds->tile) return (ThresholdRow){.key = random_key_one(key, (uint32_t)y)};
+    const uint32_t row = ((uint32_t)y + (key >> 8)) & wrap;
+    return (ThresholdRow){thresholds->tile + row * thresholds->stride, wrap, key};
+}
+
+// One u for each channel, in lanes that run to the right from `x`.
+INLINE void thresholds_at(ThresholdRow row, int x, Floats u[3]) {
+    if (row.levels) {
+        const Ints levels = load_shorts(row.levels + (((uint32_t)x + row.key) & row.wrap));
         u[0] = u[1] = u[2] = (to_floats(levels) + 0.5F) * 0x1p-16F;
         return;
     }
-    const Uints row_key = random_key(key + (Uints){0}, (uint32_t)y + (Uints){0});
-    const Uints first = 3 * (Uints)(x + lane_numbers());
+    // A hash starts a congruential generator, whose multiplier is from Steele and Vigna (2022).
+    Uints bits = random_key(row.key + (Uints){0}, (Uints)(x + lane_numbers()));
 #pragma GCC unroll 3
-    for (uint32_t channel = 0; channel < 3; channel++)
-        u[channel] = random_unit(random_key(row_key, first + channel));
+    for (int channel = 0; channel < 3; channel++, bits *= 0x915f77f5U)
+        u[channel] = random_unit(bits);
+}
+
+// One u, for one place.
+INLINE float thresholds_one(const Thresholds *thresholds, int x, int y) {
+    Floats u[3];
+    thresholds_at(thresholds_row(thresholds, y), x, u);
+    return u[0][0];
 }
