@@ -162,8 +162,10 @@ bool import_material(Import *import, const struct aiMesh *mesh, Material *materi
     add_finish(import, source, material);
     // Assimp fills in a dull grey where the file gives no colour. Black under a texture or corner
     // colours was never meant to hide them.
-    const bool is_filled_in = color->r == 0.6F && color->g == 0.6F && color->b == 0.6F;
     const bool is_covered = *uv_set >= 0 || mesh->mColors[0];
+    const bool is_filled_in = color->r == 0.6F && color->g == 0.6F && color->b == 0.6F &&
+                              (is_covered || (import->missing_library && !import->has_library) ||
+                               text_is(import, source, AI_DEFAULT_MATERIAL_NAME, AI_MATKEY_NAME));
     const float lack = VISIBLE_DARKEST - visible_brightness(*color);
     if (is_filled_in || (is_covered && lack > 0))
         *color = white;

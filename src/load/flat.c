@@ -27,10 +27,6 @@ static void corners_free(Corners *corners) {
     free(corners->colors.items);
 }
 
-static bool stored(const Parser *parser, bool ok) {
-    return ok || error_out_of_memory(parser->builder->error);
-}
-
 static bool build_corners(Parser *parser, const Corners *corners, uint32_t material) {
     const Polygon polygon = {
         .points = corners->points.items,
@@ -142,7 +138,7 @@ bool read_box(Parser *parser, void *group) {
 static bool read_points(Parser *parser, void *field) {
     do {
         Vec point;
-        if (!read_point(parser, &point) || !stored(parser, array_push((Vecs *)field, point)))
+        if (!read_point(parser, &point) || !parser_stored(parser, array_push((Vecs *)field, point)))
             return false;
     } while (scanner_sees_number(&parser->scanner));
     return true;
@@ -152,7 +148,7 @@ static bool read_uvs(Parser *parser, void *field) {
     do {
         Uv uv;
         if (!read_number(parser, &uv.u) || !read_number(parser, &uv.v) ||
-            !stored(parser, array_push(&((Corners *)field)->uv, uv)))
+            !parser_stored(parser, array_push(&((Corners *)field)->uv, uv)))
             return false;
     } while (scanner_sees_number(&parser->scanner));
     return true;
@@ -162,7 +158,7 @@ static bool read_colors(Parser *parser, void *field) {
     do {
         Rgb color;
         if (!read_color(parser, &color) ||
-            !stored(parser, array_push(&((Corners *)field)->colors, color)))
+            !parser_stored(parser, array_push(&((Corners *)field)->colors, color)))
             return false;
     } while (parser_sees_color(parser));
     return true;
@@ -171,7 +167,7 @@ static bool read_colors(Parser *parser, void *field) {
 // Takes up to `most` indices, and at least three.
 static bool read_indices(Parser *parser, Mesh *mesh, uint32_t most) {
     const size_t start = mesh->faces.count;
-    if (!stored(parser, array_push(&mesh->faces, 0))) return false;
+    if (!parser_stored(parser, array_push(&mesh->faces, 0))) return false;
     uint32_t count = 0;
     for (; count < 3 || (count < most && scanner_sees_number(&parser->scanner)); count++) {
         const Word word = parser_peek(parser);
@@ -181,7 +177,7 @@ static bool read_indices(Parser *parser, Mesh *mesh, uint32_t most) {
             return scanner_fail(&parser->scanner, word.start,
                                 "there is no point %u: the %zu points above count from 0", index,
                                 mesh->corners.points.count);
-        if (!stored(parser, array_push(&mesh->faces, index))) return false;
+        if (!parser_stored(parser, array_push(&mesh->faces, index))) return false;
     }
     mesh->faces.items[start] = count;
     return true;
@@ -231,7 +227,7 @@ static bool build_outline(Parser *parser, const Object *object, Corners *corners
     const size_t count = corners->points.count;
     Span span = UNIT_SPAN;
     if (corners->uv.count == 0 && (count > 3 || is_textured(object))) {
-        if (!stored(parser, array_reserve(&corners->uv, count))) return false;
+        if (!parser_stored(parser, array_reserve(&corners->uv, count))) return false;
         span = spread_uv(corners->points.items, (uint32_t)count, corners->uv.items);
         corners->uv.count = count;
     }
@@ -299,7 +295,7 @@ static bool smooth(Mesh *mesh, Corners *scratch) {
 static bool build_mesh(Parser *parser, const Object *object, Mesh *mesh, Corners *scratch) {
     const Corners *all = &mesh->corners;
     if (mesh->faces.count == 0) return parser_fail(parser, "needs a 'face' or 'triangles'");
-    if (mesh->is_smooth && !all->normals.count && !stored(parser, smooth(mesh, scratch)))
+    if (mesh->is_smooth && !all->normals.count && !parser_stored(parser, smooth(mesh, scratch)))
         return false;
     Box box = BOX_EMPTY;
     for (size_t i = 0; i < all->points.count; i++) box = box_add_point(box, all->points.items[i]);
@@ -308,7 +304,7 @@ static bool build_mesh(Parser *parser, const Object *object, Mesh *mesh, Corners
     uint32_t material;
     if (!object_material(parser, object, span, &material)) return false;
     for (size_t i = 0; i < mesh->faces.count; i += 1 + mesh->faces.items[i])
-        if (!stored(parser, gather(all, &mesh->faces.items[i], scratch)) ||
+        if (!parser_stored(parser, gather(all, &mesh->faces.items[i], scratch)) ||
             !build_corners(parser, scratch, material))
             return false;
     return all->uv.count || !is_textured(object) ||

@@ -76,9 +76,9 @@ static bool keep_lamp(Parser *parser, const Lamp *lamp) {
     if (places > 1) return parser_fail(parser, "takes only one of 'at', 'toward' and 'head'");
     if (lamp->radius > 0 && (is_far || lamp->is_head))
         return parser_fail(parser, "can have a radius only with 'at'");
-    if (scene->stage.light_count == STAGE_MOST_LIGHTS)
-        return scanner_fail(&parser->scanner, parser->key.start, "more than the limit of %d lights",
-                            STAGE_MOST_LIGHTS);
+    if (!parser_within_limit(parser, (size_t)scene->stage.light_count + 1, STAGE_MOST_LIGHTS,
+                             "lights"))
+        return false;
     Light light = {.color = color_scale(lamp->color, lamp->strength), .radius = lamp->radius};
     if (is_set(lamp->at.x)) light.vector = lamp->at;
     if (is_far) light.kind = LIGHT_DIRECTIONAL, light.vector = lamp->toward;
@@ -152,11 +152,8 @@ static const Key STATEMENTS[] = {
 static bool read_group(Parser *parser, void *field) {
     const Names members = {STATEMENTS + TOP_LEVEL_ONLY, sizeof *STATEMENTS,
                            COUNT_OF(STATEMENTS) - TOP_LEVEL_ONLY};
-    if (parser->depth == LIMIT_NESTING)
-        return scanner_fail(&parser->scanner, parser->key.start,
-                            "groups nest deeper than the limit of %d", LIMIT_NESTING);
+    if (!parser_within_limit(parser, ++parser->depth, LIMIT_NESTING, "nested groups")) return false;
     Object group = object_begin(parser, field);
-    parser->depth++;
     const bool ok =
         parser_open(parser) && object_read(parser, &group, (Keys){members, &group, NULL});
     parser->depth--;

@@ -16,9 +16,9 @@ static const char *const EXTENSIONS[] = {
     "glb",  "gltf",  "hmp",  "ifc",  "ifczip",  "iqm",       "irr",     "irrmesh", "lwo",  "lws",
     "lxo",  "m3d",   "md2",  "md3",  "md5anim", "md5camera", "md5mesh", "mdc",     "mdl",  "mesh",
     "mot",  "ms3d",  "ndo",  "obj",  "off",     "ogex",      "pk3",     "ply",     "pmx",  "prj",
-    "q3o",  "q3s",   "raw",  "scn",  "sib",     "smd",       "step",    "stl",     "stp",  "ter",
-    "uc",   "usd",   "usda", "usdc", "usdz",    "vrm",       "vta",     "wrl",     "x",    "x3d",
-    "x3db", "x3dv",  "xgl",  "xml",  "zae",     "zgl",
+    "q3o",  "q3s",   "raw",  "sib",  "smd",     "step",      "stl",     "stp",     "ter",  "uc",
+    "usd",  "usda",  "usdc", "usdz", "vrm",     "vta",       "wrl",     "x",       "x3d",  "x3db",
+    "x3dv", "xgl",   "xml",  "zae",  "zgl",
 };
 
 bool model_is_named(const char *path) {

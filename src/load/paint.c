@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_PICTURES = 4096 };
+
 typedef struct {
     Word name;
     uint32_t picture;
@@ -19,7 +21,13 @@ static Texture *begin(Paint *paint, TextureKind kind) {
 // It tints a picture, and is a checker's first colour.
 static bool read_base_color(Parser *parser, void *field) {
     Paint *paint = field;
-    return read_color(parser, &begin(paint, paint->texture.kind)->colors[0]);
+    Rgb *color = &begin(paint, paint->texture.kind)->colors[0];
+    if (!read_color(parser, color)) return false;
+    const float peak = fmaxf(color->r, fmaxf(color->g, color->b));
+    if (peak >= 32 && peak <= 255 && peak == floorf(peak))
+        warnings_add(parser->warnings, "%s: colours run from 0 to 1; for 0 to 255, write #rrggbb",
+                     parser->scanner.name);
+    return true;
 }
 
 static bool read_checker(Parser *parser, void *field) {
@@ -40,12 +48,14 @@ static bool read_gradient(Parser *parser, void *field) {
     return true;
 }
 
-// A new picture in the scene, zeroed, for the paint to show. NULL when memory runs out.
+// A new picture in the scene, zeroed, for the paint to show. NULL on failure.
 static Picture *add_picture(Parser *parser, Paint *paint) {
     Scene *scene = parser->builder->scene;
     begin(paint, TEXTURE_PICTURE)->picture = (uint32_t)scene->pictures.count;
-    if (!array_push(&scene->pictures, (Picture){0})) return NULL;
-    return &scene->pictures.items[scene->pictures.count - 1];
+    const bool ok =
+        parser_within_limit(parser, scene->pictures.count + 1, MOST_PICTURES, "pictures") &&
+        parser_stored(parser, array_push(&scene->pictures, (Picture){0}));
+    return ok ? &scene->pictures.items[scene->pictures.count - 1] : NULL;
 }
 
 // Likewise, with room for its colours, which it returns.
@@ -54,17 +64,17 @@ static Rgb *add_canvas(Parser *parser, Paint *paint, size_t width, size_t height
     if (!picture) return NULL;
     Rgb *colors = calloc(width * height, sizeof *colors);
     *picture = (Picture){.width = (int)width, .height = (int)height, .light = (float *)colors};
-    return colors;
+    return parser_stored(parser, colors) ? colors : NULL;
 }
 
 static bool load_map(Parser *parser, Word name, const char *path, Paint *paint) {
-    Error *error = parser->builder->error;
     Picture *picture = add_picture(parser, paint);
+    if (!picture) return false;
     NamedPicture *named = symbols_add(&parser->pictures, name, sizeof *named);
-    if (!picture || !named || !scene_note_file(parser->builder->scene, path))
-        return error_out_of_memory(error);
+    if (!parser_stored(parser, named && scene_note_file(parser->builder->scene, path)))
+        return false;
     named->picture = paint->texture.picture;
-    return parser_built(parser, picture_load(path, picture, error));
+    return parser_built(parser, picture_load(path, picture, parser->builder->error));
 }
 
 static bool read_map(Parser *parser, void *field) {
@@ -102,7 +112,7 @@ static bool add_pattern_row(Parser *parser, Pattern *pattern, Word row) {
             return scanner_fail(&parser->scanner, row.start + i,
                                 "'%c' has no colour; give it one above, as in \"%c\" red",
                                 row.start[i], row.start[i]);
-    return array_push(&pattern->rows, row) || error_out_of_memory(parser->builder->error);
+    return parser_stored(parser, array_push(&pattern->rows, row));
 }
 
 static bool read_pattern_items(Parser *parser, Pattern *pattern) {
@@ -123,7 +133,7 @@ static bool read_pattern_items(Parser *parser, Pattern *pattern) {
 static bool draw_pattern(Parser *parser, const Pattern *pattern, Paint *paint) {
     const size_t width = pattern->rows.items[0].length;
     Rgb *colors = add_canvas(parser, paint, width, pattern->rows.count);
-    if (!colors) return error_out_of_memory(parser->builder->error);
+    if (!colors) return false;
     for (size_t y = 0; y < pattern->rows.count; y++)
         for (size_t x = 0; x < width; x++)
             *colors++ = pattern->legend[(uint8_t)pattern->rows.items[y].start[x]];
@@ -182,7 +192,7 @@ static Rgb blend(Rgb a, Rgb b, float share) {
 static bool read_sky(Parser *parser, void *field) {
     enum { ROWS = 720 };
     Rgb *rows = add_canvas(parser, field, 1, ROWS), upper = {0};
-    if (!rows) return error_out_of_memory(parser->builder->error);
+    if (!rows) return false;
     float above = UNSET;
     int row = 0;
     do {

@@ -108,6 +108,11 @@ bool parser_built(Parser *parser, bool ok) {
            scanner_fail(&parser->scanner, parser->key.start, "%s", parser->builder->error->text);
 }
 
+bool parser_within_limit(Parser *parser, size_t count, size_t limit, const char *things) {
+    return count <= limit || scanner_fail(&parser->scanner, parser->key.start,
+                                          "more than the limit of %zu %s", limit, things);
+}
+
 bool read_number(Parser *parser, void *field) {
     return scanner_number(&parser->scanner, parser->key, BUILD_FARTHEST, field);
 }
@@ -231,5 +236,5 @@ bool parser_path(Parser *parser, Word name, Buffer *path) {
     if (*name.start != '/') buffer_printf(path, "%s/", parser->folder);
     buffer_append(path, name.start, name.length);
     buffer_text(path);
-    return !path->failed || error_out_of_memory(parser->builder->error);
+    return parser_stored(parser, !path->failed);
 }

@@ -26,8 +26,8 @@ typedef struct {
     Names statements;
     Word key; // whose value is being read
     Symbols materials, pictures, models;
-    int depth;          // of groups
-    uint32_t scattered; // spheres, so far
+    size_t depth;     // of groups
+    size_t scattered; // spheres, so far
 } Parser;
 
 // Reads the value of the parser's key into `field`.
@@ -66,6 +66,13 @@ bool parser_knows(const Keys *keys, Word word);
     scanner_fail(&(parser)->scanner, (parser)->key.start, "'%.*s' %s", WORD_TEXT((parser)->key), \
                  what)
 bool parser_built(Parser *parser, bool ok);
+// Fails there if `count` is more than `limit`.
+bool parser_within_limit(Parser *parser, size_t count, size_t limit, const char *things);
+
+// Unless `ok`, memory has run out.
+static inline bool parser_stored(const Parser *parser, bool ok) {
+    return ok || error_out_of_memory(parser->builder->error);
+}
 
 Reader read_number;    // float
 Reader read_amount;    // float, 0 or more

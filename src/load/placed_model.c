@@ -61,7 +61,7 @@ static bool has_handy_coordinates(const Model *model) {
 
 static const NamedModel *find_model(Parser *parser, Word file) {
     NamedModel *named = symbols_add(&parser->models, file, sizeof *named);
-    if (!named) return parser_built(parser, error_out_of_memory(parser->builder->error)), NULL;
+    if (!parser_stored(parser, named)) return NULL;
     if (named->model.size > 0) return named;
     Buffer path = {0};
     const bool ok =
@@ -86,7 +86,7 @@ static bool copy_model(Parser *parser, const Object *object, const Model *model,
     const Surface surface = layers_flatten(&object->layers);
     const Scene *parts = &model->parts;
     uint32_t *materials = calloc(parts->materials.count, sizeof *materials);
-    bool ok = materials || error_out_of_memory(parser->builder->error);
+    bool ok = parser_stored(parser, materials);
     for (size_t i = 0; ok && i < parts->materials.count; i++)
         ok = surface_build(parser, &surface, parts->materials.items[i],
                            (Span){size, size, size / 8, false}, &materials[i]);

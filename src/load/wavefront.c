@@ -8,8 +8,8 @@
 #include <stdio.h>
 #include <string.h>
 
-// A float keeps about four decimals of a number this large.
-static const double FAR = 1000;
+// A float keeps about three decimals of a number this large.
+static const double FAR = 10000;
 
 static bool read_vertex(Scanner *line, double point[3]) {
     return word_is(scanner_word(line), "v") && scanner_try_number(line, &point[0]) &&

@@ -134,11 +134,12 @@ static bool box_holds(Box box, Vec point) {
     return nearest.x == point.x && nearest.y == point.y && nearest.z == point.z;
 }
 
-// Over the viewer's left shoulder; or at the eye, where walls might keep that light out.
+// Over the viewer's left shoulder, where it gives a box's three faces three tones; or at the eye,
+// if walls might keep that light out.
 static void place_light(const Scene *scene, const Camera *camera, Light *light) {
     const Extent *extent = &scene->directions.extent;
     const View view = view_from(vec_unit(vec_sub(camera->from, camera->at)), vec_unit(camera->up));
-    const Vec toward = vec_unit(vec_add(mix(view.right, -0.55F, view.up, 0.6F), view.back));
+    const Vec toward = vec_unit(vec_add(mix(view.right, -0.5F, view.up, 0.35F), view.back));
     const float distance = 2 * extent->radius + vec_length(vec_sub(camera->from, extent->center));
     light->vector = vec_add(extent->center, vec_scale(toward, distance));
     const bool is_indoors =

@@ -57,7 +57,8 @@ TEST(impossible_values_are_refused) {
     assert_refused("model \"a.obj\"", "cannot read files");
 }
 
-TEST(a_scene_that_would_be_all_black_gets_a_warning) {
+TEST(a_blank_scene_and_colours_in_bytes_get_a_warning) {
+    assert_contains(shell_ok("echo 'box { color 255 128 0 }' | n88ray -")->err, "#rrggbb");
     assert_contains(shell_ok("echo 'camera { fov 9 }' | n88ray -")->err, "has no shapes");
     assert_string_equal(shell_ok("echo 'background blue' | n88ray -")->err, "");
 }
@@ -70,10 +71,11 @@ static void assert_repeats_refused(const char *text, int count, const char *mess
 }
 
 TEST(each_limit_is_named) {
-    assert_repeats_refused("group {", 100000, "deeper than the limit of 64");
+    assert_repeats_refused("group {", 100000, "limit of 64 nested groups");
     assert_repeats_refused("light {}", 65, "limit of 64 lights");
     assert_repeats_refused("l 0 0 0\n", 65, "limit of 64 lights");
     assert_repeats_refused("plane {}", 1025, "limit of 1024 planes");
+    assert_repeats_refused("background sky 0 red ", 4097, "limit of 4096 pictures");
     assert_refused("scatter { count 1000000000 }", "limit of 1048576 scattered");
 }
 
@@ -82,7 +84,7 @@ int main(void) {
         cmocka_unit_test(a_slip_gets_its_place_and_the_nearest_name),
         cmocka_unit_test(broken_grammar_is_explained),
         cmocka_unit_test(impossible_values_are_refused),
-        cmocka_unit_test(a_scene_that_would_be_all_black_gets_a_warning),
+        cmocka_unit_test(a_blank_scene_and_colours_in_bytes_get_a_warning),
         cmocka_unit_test(each_limit_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -212,6 +212,14 @@ TEST(the_shown_scene_draws_the_same_picture_from_anywhere) {
         "cmp <(n88ray $file) <(n88ray elsewhere/a.scene) || exit 1; done");
 }
 
+TEST(without_assimp_a_model_says_what_to_install_and_scenes_still_work) {
+    scratch_write_text("any.obj", TRIANGLE_OBJ);
+    shell_ok("mkdir broken; touch broken/libassimp.so.{4..9}; LD_LIBRARY_PATH=broken n88ray");
+    const ShellResult *result = shell_run("LD_LIBRARY_PATH=broken n88ray any.obj");
+    assert_int_equal(result->status, 1);
+    assert_contains(result->err, "install the package libassimp");
+}
+
 TEST(bad_models_get_an_error_that_names_them) {
     assert_file_refused("empty.glb", "", "empty.glb: the file is empty");
     assert_file_refused("words.glb", "no model at all, only some words",
@@ -240,6 +248,7 @@ int main(void) {
         cmocka_unit_test(ply_has_corner_colours_and_without_faces_is_dots),
         cmocka_unit_test(a_scene_places_and_repaints_a_model_from_its_own_folder),
         cmocka_unit_test(the_shown_scene_draws_the_same_picture_from_anywhere),
+        cmocka_unit_test(without_assimp_a_model_says_what_to_install_and_scenes_still_work),
         cmocka_unit_test(bad_models_get_an_error_that_names_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
