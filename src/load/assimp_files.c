@@ -18,9 +18,10 @@ static bool has_extension(const char *path, const char *extension) {
     return strcasecmp(file_extension(path), extension) == 0;
 }
 
-static bool is_regular(const char *path) {
+static bool is_usable(const char *path) {
     struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           status.st_size <= LIMIT_MODEL_BYTES;
 }
 
 // A compressed format can unpack to a hundred times its size.
@@ -60,13 +61,11 @@ static size_t file_size(struct aiFile *file) {
 // Only a new file earns an allowance, or one that includes itself would never run out.
 static bool meet_file(Import *import, const char *path, Buffer *mended) {
     struct stat status;
-    FILE *stream = fopen(path, "rb");
+    FILE *stream = stat(path, &status) == 0 ? fopen(path, "rb") : NULL;
     if (!stream) return false;
-    char start[3] = "";
-    const bool ok = fstat(fileno(stream), &status) == 0 && status.st_size <= LIMIT_MODEL_BYTES;
+    char start[3];
     import->has_met_utf16 |= fgets(start, sizeof start, stream) && scanner_has_utf16_mark(start);
     fclose(stream);
-    if (!ok) return false;
     allow_for(import->bytes_opened += (size_t)status.st_size);
     if (has_extension(path, "mtl") || (has_extension(path, "obj") && wavefront_needs_mending(path)))
         wavefront_mend(path, mended, import->shift);
@@ -78,20 +77,17 @@ static FILE *open_stream(Import *import, const char *path) {
     Scene *parts = &import->model->parts;
     size_t index = 0;
     while (index < parts->files.count && strcmp(parts->files.items[index], path) != 0) index++;
-    if (index == parts->files.count) {
-        Buffer mended = {0};
-        if (!meet_file(import, path, &mended) || !array_reserve(&import->mended, 1) ||
-            !scene_note_file(parts, path))
-            return buffer_free(&mended), NULL;
-        import->mended.items[import->mended.count++] = mended;
-    }
+    if (index == parts->files.count &&
+        !(array_push(&import->mended, (Buffer){0}) && scene_note_file(parts, path) &&
+          meet_file(import, path, &import->mended.items[index])))
+        return NULL;
     const Buffer *mended = &import->mended.items[index];
     return mended->size ? fmemopen(mended->bytes, mended->size, "rb") : fopen(path, "rb");
 }
 
 static struct aiFile *open_file(struct aiFileIO *files, const char *name, const char *mode) {
     Import *import = (Import *)files->UserData;
-    char *path = is_regular(name) ? strdup(name) : import_find_file(import, name);
+    char *path = is_usable(name) ? strdup(name) : import_find_file(import, name);
     if (has_extension(name, "mtl")) {
         import->has_library |= path != NULL;
         if (!import->missing_library) import->missing_library = strdup(name);
@@ -141,7 +137,7 @@ static char *find_below(const char *folder, const char *steps) {
         append_step(&path, steps, length);
         steps += length;
     }
-    if (is_regular(buffer_text(&path))) return path.bytes;
+    if (is_usable(buffer_text(&path))) return path.bytes;
     buffer_free(&path);
     return NULL;
 }
@@ -166,7 +162,7 @@ static void decode_uri(const char *uri, char *name, size_t size) {
 }
 
 char *import_find_file(const Import *import, const char *name) {
-    if (name[0] == '/' && is_regular(name)) return strdup(name);
+    if (name[0] == '/' && is_usable(name)) return strdup(name);
     char model[PATH_MAX], decoded[PATH_MAX];
     snprintf(model, sizeof model, "%s", import->path);
     const char *folder = dirname(model);

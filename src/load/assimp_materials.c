@@ -59,18 +59,19 @@ static bool find_picture(Import *import, const char *name, uint32_t *index) {
             return true;
         }
     Scene *parts = &import->model->parts;
-    Picture picture = {0};
+    if (!array_reserve(&parts->pictures, 1) || !array_push(&import->pictures, (ImportedPicture){0}))
+        return error_out_of_memory(import->builder.error);
+    ImportedPicture *known = &import->pictures.items[import->pictures.count - 1];
+    if (!(known->name = strdup(name))) return error_out_of_memory(import->builder.error);
+    Picture *picture = &parts->pictures.items[parts->pictures.count];
+    *picture = (Picture){0};
     Error error;
     const bool is_read =
-        read_picture(import, name, &picture, &error) &&
-        (picture.bytes || error_set(&error, "%s: a model's texture cannot be HDR", name));
+        read_picture(import, name, picture, &error) &&
+        (picture->bytes || error_set(&error, "%s: a model's texture cannot be HDR", name));
     if (!is_read) warnings_add(import->warnings, "drawn without the texture %s", error.text);
-    const ImportedPicture known = {strdup(name),
-                                   is_read ? (uint32_t)parts->pictures.count : UINT32_MAX};
-    *index = known.index;
-    return (known.name && array_push(&import->pictures, known) &&
-            (!is_read || array_push(&parts->pictures, picture))) ||
-           error_out_of_memory(import->builder.error);
+    *index = known->index = is_read ? (uint32_t)parts->pictures.count++ : UINT32_MAX;
+    return true;
 }
 
 static bool add_texture(Import *import, const struct aiMaterial *source, const struct aiMesh *mesh,

@@ -23,6 +23,7 @@ typedef struct {
     int uv_set;
 
     // The face at hand
+    unsigned lone_point;
     ARRAY(Vec) points, normals;
     ARRAY(Uv) uv;
     ARRAY(Rgb) colors;
@@ -65,10 +66,11 @@ static unsigned face_count(const struct aiMesh *mesh) {
 }
 
 // The face has no corners if it is damaged, or is a wire or dot beside polygons.
-static struct aiFace face_at(const Walk *walk, unsigned *number) {
+static struct aiFace face_at(Walk *walk, unsigned number) {
     const struct aiMesh *mesh = walk->mesh;
-    struct aiFace face =
-        mesh->mNumFaces && mesh->mFaces ? mesh->mFaces[*number] : (struct aiFace){1, number};
+    walk->lone_point = number;
+    struct aiFace face = mesh->mNumFaces && mesh->mFaces ? mesh->mFaces[number]
+                                                         : (struct aiFace){1, &walk->lone_point};
     if (!face.mIndices || (walk->has_polygons && face.mNumIndices < 3)) face.mNumIndices = 0;
     for (unsigned i = 0; i < face.mNumIndices; i++)
         if (face.mIndices[i] >= mesh->mNumVertices ||
@@ -81,7 +83,7 @@ static struct aiFace face_at(const Walk *walk, unsigned *number) {
 
 static bool measure_mesh(Walk *walk) {
     for (unsigned number = 0; number < face_count(walk->mesh); number++) {
-        const struct aiFace face = face_at(walk, &number);
+        const struct aiFace face = face_at(walk, number);
         walk->shape_count += face.mNumIndices > 2 ? face.mNumIndices - 2 : face.mNumIndices > 0;
         for (unsigned i = 0; i < face.mNumIndices; i++) {
             const Vec point = to_vec(walk->mesh->mVertices[face.mIndices[i]]);
@@ -150,16 +152,19 @@ static bool choose_dot_material(Walk *walk, Rgb color, uint32_t *index) {
     float channels[] = {color.r, color.g, color.b};
     int slot = 0;
     for (int i = 0; i < 3; i++) {
-        const float level = float_max(roundf(sqrtf(channels[i]) * (COLOR_LEVELS - 1)), 0);
+        const float level = roundf(sqrtf(channels[i]) * (COLOR_LEVELS - 1));
         channels[i] = level * level / ((COLOR_LEVELS - 1) * (COLOR_LEVELS - 1));
         slot = slot * COLOR_LEVELS + (int)level;
     }
     if (slot == 0) return true; // black would not show
-    Material material = MATERIAL_DEFAULT;
-    material.texture.colors[0] = (Rgb){channels[0], channels[1], channels[2]};
-    if (walk->dot_materials[slot]) return *index = walk->dot_materials[slot] - 1, true;
-    if (!build_material(&walk->import->builder, &material, index)) return false;
-    walk->dot_materials[slot] = *index + 1;
+    uint32_t *known = &walk->dot_materials[slot];
+    if (!*known) {
+        Material material = MATERIAL_DEFAULT;
+        material.texture.colors[0] = (Rgb){channels[0], channels[1], channels[2]};
+        if (!build_material(&walk->import->builder, &material, known)) return false;
+        ++*known;
+    }
+    *index = *known - 1;
     return true;
 }
 
@@ -183,12 +188,13 @@ static bool build_mesh(Walk *walk) {
     if (!walk->has_polygons && color_luminance(material.texture.colors[0]) < 0.05F)
         material = MATERIAL_DEFAULT;
     if (!build_material(builder, &material, &walk->material_index)) return false;
+    // Without a texture they still serve `--shade uv`, and a `map` in a scene.
     if (walk->uv_set < 0 && walk->mesh->mTextureCoords[0]) walk->uv_set = 0;
     walk->is_mirror = transform_determinant(&walk->transform) < 0;
     walk->for_normals = transform_for_normals(&walk->transform);
     for (unsigned number = 0; number < face_count(walk->mesh); number++) {
         Polygon polygon;
-        if (!gather(walk, face_at(walk, &number), &polygon)) return false;
+        if (!gather(walk, face_at(walk, number), &polygon)) return false;
         if (polygon.count > 2 ? !build_polygon(builder, &polygon, walk->material_index)
                               : polygon.count > 0 && !build_dot_or_wire(walk, &polygon))
             return false;

@@ -44,7 +44,8 @@ bool symbols_refuse(const Symbols *symbols, const Scanner *scanner, Word name, c
     const char *names[MOST];
     int count = 0;
     for (; count < MOST && (size_t)count < symbols->items.count; count++) {
-        snprintf(texts[count], sizeof *texts, "%.*s", WORD_TEXT(*symbols->items.items[count]));
+        const Word *known = symbols->items.items[count];
+        snprintf(texts[count], sizeof *texts, "%.*s", WORD_TEXT(*known));
         names[count] = texts[count];
     }
     return scanner_fail_unknown(scanner, name, noun, (Names){names, sizeof *names, count});

@@ -6,7 +6,7 @@
 
 typedef struct {
     bool keeps_case;     // as the names of files do
-    ARRAY(Word *) items; // each is a struct that begins with its name
+    ARRAY(void *) items; // each is a struct that begins with its name
     void *tree;
 } Symbols;
 

@@ -8,6 +8,7 @@ static double twice_area(Vec a, Vec b, Vec c) {
 // The triangles' signed areas always add up to the polygon's. So if none is turned over, they
 // cover it exactly. The polygon is in the XY plane, and is also tried reversed and stood on edge.
 static void assert_covered(const Vec *corners, uint32_t count) {
+    require(count >= 3, "no polygon");
     double whole = 0;
     for (uint32_t i = 0; i < count; i++)
         whole += twice_area((Vec){0}, corners[i], corners[(i + 1) % count]);
