@@ -1,4 +1,5 @@
-// Whatever a terminal sends, the sizes learnt from it are sane, and keys get through afterwards.
+// Whatever a terminal sends, the sizes learnt from it are sane, and a string terminator brings the
+// parser back to keys.
 #include "fuzz/fuzz.h"
 #include "term/graphics.h"
 
@@ -11,9 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     }
     FUZZ_REQUIRE(graphics.sixel_most_width >= 0 && graphics.sixel_most_height >= 0);
     FUZZ_REQUIRE(graphics.cell_width >= 0 && graphics.cell_height >= 0);
-    bool has_quit = false;
-    for (size_t i = 0; i < 2 * sizeof parser.body && !has_quit; i++)
-        has_quit = term_parse(&parser, 'q').key == 'q';
-    FUZZ_REQUIRE(has_quit);
+    term_parse(&parser, '\033');
+    term_parse(&parser, '\\');
+    FUZZ_REQUIRE(term_parse(&parser, 'q').key == 'q');
     return 0;
 }
