@@ -56,7 +56,8 @@ static Entry look_up(const char *name, int *colors) {
 TermAbilities term_abilities(void) {
     const char *name = variable("TERM"), *entry = name;
     int colors = 0;
-    Entry found = *name ? look_up(name, &colors) : ENTRY_DUMB;
+    const bool is_named = *name && strcmp(name, "unknown") != 0;
+    Entry found = is_named ? look_up(name, &colors) : ENTRY_DUMB;
     if (found == ENTRY_ABSENT) found = look_up(entry = STAND_IN, &colors);
     return (TermAbilities){
         .colors = best_colors(name, colors),

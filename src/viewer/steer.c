@@ -25,7 +25,7 @@ static bool accept(Steering steering, const Overrides *moved) {
 
 // Keeps about four digits of `size`.
 static float round_to(float value, float size) {
-    const double unit = pow(10, floor(log10(size)) - 3);
+    const double unit = pow(10, floor(log10((double)size)) - 3);
     return (float)(round(value / unit) * unit) + 0.0F; // the sum turns -0 into 0
 }
 

@@ -38,6 +38,7 @@ TEST(each_terminal_gets_the_most_colours_that_it_shows) {
 TEST(a_terminal_without_ansi_cursor_codes_is_dumb) {
     assert_true(abilities_of("dumb", NULL, NULL).is_dumb);
     assert_true(abilities_of("", NULL, NULL).is_dumb);
+    assert_true(abilities_of("unknown", NULL, NULL).is_dumb);
     assert_true(abilities_of("vt52", NULL, NULL).is_dumb);
     assert_false(abilities_of("vt100", NULL, NULL).is_dumb);
     assert_false(abilities_of("never-heard-of", NULL, NULL).is_dumb);
