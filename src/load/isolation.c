@@ -25,7 +25,7 @@ bool channel_pass(Channel channel, void *bytes, size_t size) {
 }
 
 // Only the soft limit, so that it can be raised again.
-static void set_limit(int resource, rlim_t value) {
+static void set_limit(unsigned resource, rlim_t value) {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0) return;
     limit.rlim_cur = value < limit.rlim_max ? value : limit.rlim_max;

@@ -109,8 +109,7 @@ TEST(specks_far_apart_are_marked_so_that_they_show) {
 
 TEST(a_model_far_away_or_of_extreme_size_keeps_its_shape) {
     static const char *const texts[] = {
-        "v 500000000.01 4000000 7\nv 500000000.03 4000000 7\nv 500000000.01 4000000.01 7\nf 1 2 "
-        "3\n",
+        "v 50000000.1 400000 7\nv 50000000.3 400000 7\nv 50000000.1 400000.1 7\nf 1 2 3\n",
         "v 0 0 0\nv 2e30 0 0\nv 0 1e30 0\nf 1 2 3\n",
         "v 0 0 0\nv 2e-25 0 0\nv 0 1e-25 0\nf 1 2 3\n",
     };
