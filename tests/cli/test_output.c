@@ -96,9 +96,9 @@ TEST(a_full_disk_is_an_error_and_keeps_the_old_file) {
 
 TEST(an_interrupted_job_keeps_the_old_file_and_leaves_no_other) {
     const ShellResult *result = shell_ok(
-        "mkdir cut; echo old >cut/a.gif; set -m;" ENDLESS "-o cut/a.gif &"
+        "mkdir cut; echo old >cut/a.gif; env --default-signal=INT " ENDLESS "-o cut/a.gif &"
         "until find cut -name '.*' -size +0 | grep -q . || ! kill -0 $!; do sleep 0.01; done;"
-        "set +m; kill -INT $!; wait $!; echo $?; ls -A cut; cat cut/a.gif");
+        "kill -INT $!; wait $!; echo $?; ls -A cut; cat cut/a.gif");
     assert_string_equal(result->out, "130\na.gif\nold\n");
 }
 
