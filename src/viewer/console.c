@@ -46,7 +46,8 @@ static void append_capability(Buffer *out, const char *name) {
 }
 
 // The cursor is not shown by terminfo's `cnorm`, which also resets its shape or blinking. The
-// screen is cleared before leaving it because GNU screen, by default, has no second one.
+// screen is cleared before leaving it because GNU screen, by default, has no second one, and
+// because that also ends a kitty picture.
 static void compose_modes(Buffer *enter, Buffer *leave) {
     const bool has_mouse = tigetstr("kmous") != NULL;
     append_capability(enter, "smcup");
@@ -55,7 +56,7 @@ static void compose_modes(Buffer *enter, Buffer *leave) {
     buffer_append_text(enter, has_mouse ? "\033[?25l\033[?1002h\033[?1006h" : "\033[?25l");
 
     buffer_append_text(leave, has_mouse ? "\033[?1002l\033[?1006l" : "");
-    buffer_append_text(leave, "\033[0m\033[H\033[J\033[?2026l\033[?25h");
+    buffer_append_text(leave, "\033[0m\033[H\033[2J\033[?2026l\033[?25h");
     append_capability(leave, "smam");
     append_capability(leave, "rmkx");
     append_capability(leave, "rmcup");
