@@ -8,7 +8,8 @@
 enum {
     LEAF_MOST = 12, // a longer run becomes a node
     LEAF_SMALL = 4, // below the root, a run this short is not split even when a slot is free
-    EVEN_DEPTH = BVH_DEEPEST - 8    // from here on runs are halved, so that no layout can pass BVH_DEEPEST
+    EVEN_DEPTH =
+        BVH_DEEPEST - 8 // from here on runs are halved, so that no layout can pass BVH_DEEPEST
 };
 
 // The tree grows a level at a time. Until its turn comes, a node's memory holds its Run.
@@ -26,7 +27,8 @@ static int next_to_split(const Builder *builder, const Run *runs, int count) {
     int chosen = -1;
     float most_need = -1;
     for (int i = 0; i < count; i++) {
-        const float need = (float)runs[i].count * (builder->depth < EVEN_DEPTH ? bounds_area(runs[i].bounds) : 1);
+        const float need =
+            (float)runs[i].count * (builder->depth < EVEN_DEPTH ? bounds_area(runs[i].bounds) : 1);
         if (runs[i].count > short_enough && need > most_need) chosen = i, most_need = need;
     }
     return chosen;
@@ -41,11 +43,13 @@ static int split_widely(const Builder *builder, Run runs[BVH_WIDTH]) {
     int count = 1;
     if (builder->depth == 0) {
         const uint32_t giants = run_split_off_giants(builder->items, runs);
-        if (giants > 0 && giants < runs->count) cut_run(builder->items, runs, giants, &runs[count++]);
+        if (giants > 0 && giants < runs->count)
+            cut_run(builder->items, runs, giants, &runs[count++]);
     }
     for (int chosen; count < BVH_WIDTH && (chosen = next_to_split(builder, runs, count)) >= 0;) {
         Run *run = &runs[chosen];
-        const uint32_t before = builder->depth < EVEN_DEPTH ? run_split(builder->items, run) : run->count / 2;
+        const uint32_t before =
+            builder->depth < EVEN_DEPTH ? run_split(builder->items, run) : run->count / 2;
         cut_run(builder->items, run, before, &runs[count++]);
     }
     return count;
@@ -86,7 +90,8 @@ bool bvh_build(Bvh *bvh, BvhItem *items, uint32_t count, Pool *pool) {
     memcpy(bvh->nodes, &whole, sizeof whole);
 
     Builder builder = {.items = items, .nodes = bvh->nodes, .node_count = 1};
-    for (uint32_t level_end; (level_end = builder.node_count) > builder.level_start; builder.depth++) {
+    for (uint32_t level_end; (level_end = builder.node_count) > builder.level_start;
+         builder.depth++) {
         pool_run(pool, level_end - builder.level_start, build_node, &builder);
         builder.level_start = level_end;
     }

@@ -63,10 +63,13 @@ static float cell_luminance(const World *world, const Texture *texture, int colu
     float sum = 0;
     for (int j = -1; j <= taps; j++) {
         const float v = ((float)row + ((float)j + 0.5F) / (float)taps) / (float)grid->rows;
-        const int y = picture->height - 1 - texel_at(float_clamp(v, 0, 0.9999F) * texture->scale[1], picture->height);
+        const int y = picture->height - 1 -
+                      texel_at(float_clamp(v, 0, 0.9999F) * texture->scale[1], picture->height);
         for (int i = -1; i <= taps; i++) {
-            const float u = ((float)column + ((float)i + 0.5F) / (float)taps) / (float)grid->columns;
-            sum += color_luminance(world_texel(world, picture, texel_at(u * texture->scale[0], picture->width), y));
+            const float u =
+                ((float)column + ((float)i + 0.5F) / (float)taps) / (float)grid->columns;
+            sum += color_luminance(
+                world_texel(world, picture, texel_at(u * texture->scale[0], picture->width), y));
         }
     }
     return sum / (float)((taps + 2) * (taps + 2));
@@ -85,7 +88,8 @@ bool glow_map_environment(World *world) {
     for (int row = 0; row < grid->rows; row++) {
         const float girth = sinf(PI * ((float)row + 0.5F) / (float)grid->rows);
         for (int column = 0; column < grid->columns; column++)
-            grid->odds.sums[row * grid->columns + column] = girth * cell_luminance(world, texture, column, row);
+            grid->odds.sums[row * grid->columns + column] =
+                girth * cell_luminance(world, texture, column, row);
     }
     odds_from_weights(&grid->odds);
     return true;

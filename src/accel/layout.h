@@ -39,17 +39,18 @@ typedef struct {
 
 static inline WorldSphere world_sphere(Sphere sphere) {
     const float extent = (vec_magnitude(sphere.center) + sphere.radius) * sphere.radius;
-    return (WorldSphere){sphere.center, sphere.radius, sphere.radius * sphere.radius, extent, sphere.material};
+    return (WorldSphere){sphere.center, sphere.radius, sphere.radius * sphere.radius, extent,
+                         sphere.material};
 }
 
 // One cache line.
 typedef struct {
- _Alignas(64) Vec corner;
- Vec edges[2];
+    _Alignas(64) Vec corner;
+    Vec edges[2];
     Vec normal; // the cross product of the edges, worked out in double precision for slivers' sake
-    float size;   // the largest coordinate of an edge
- float extent; // see Hits
- uint32_t material, detail;
+    float size; // the largest coordinate of an edge
+    float extent; // see Hits
+    uint32_t material, detail;
 } WorldTriangle;
 
 typedef struct {

@@ -3,7 +3,8 @@
 enum {
     BINS = 16,
     MOST_BINNED = 256, // a longer run is judged by an even sample of this many items
-    FEWEST_BINNED = 12 // a shorter one is cut in the middle, as binning would cost more than it saves
+    FEWEST_BINNED =
+        12 // a shorter one is cut in the middle, as binning would cost more than it saves
 };
 
 typedef struct {
@@ -76,12 +77,14 @@ static Cut cut_by_surface_area(const BvhItem *items, const Run *run) {
             bins[axis].bounds[bin] = bounds_empty();
             bins[axis].counts[bin] = 0;
         }
-    const Floats bin_size = most((run->centers.high - run->centers.low) / (float)BINS, splat(1e-30F));
+    const Floats bin_size =
+        most((run->centers.high - run->centers.low) / (float)BINS, splat(1e-30F));
     const Floats per_unit = 1 / bin_size;
     const uint32_t stride = run->count / MOST_BINNED | 1;
     for (uint32_t i = 0; i < run->count; i += stride) {
         const Bounds item = bounds_of(&items[run->first + i]);
-        const Ints bin = to_ints(clamp((item.low + item.high - run->centers.low) * per_unit, 0, BINS - 1));
+        const Ints bin =
+            to_ints(clamp((item.low + item.high - run->centers.low) * per_unit, 0, BINS - 1));
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
             bins[axis].bounds[bin[axis]] = bounds_union(bins[axis].bounds[bin[axis]], item);
@@ -109,7 +112,8 @@ INLINE uint32_t sort_out(BvhItem *items, uint32_t index, uint32_t front_count, b
 }
 
 uint32_t run_split(BvhItem *items, const Run *run) {
-    const Cut cut = run->count < FEWEST_BINNED ? cut_in_the_middle(run) : cut_by_surface_area(items, run);
+    const Cut cut =
+        run->count < FEWEST_BINNED ? cut_in_the_middle(run) : cut_by_surface_area(items, run);
     const uint32_t count = run->count;
     uint32_t before = 0;
     items += run->first;

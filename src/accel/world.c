@@ -18,13 +18,17 @@ static uint32_t chunk_end(const Assembly *assembly, uint32_t chunk) {
 }
 
 static BvhItem item_of(Box box, ShapeKind kind, size_t index) {
-    const Vec padding = vec_scale(vec_max(vec_absolute(box.low), vec_absolute(box.high)), BVH_PADDING);
-    return (BvhItem){.low = vec_sub(box.low, padding), .tag = BVH_TAG_BASE + (uint32_t)shape_id(kind, index), .high = vec_add(box.high, padding)};
+    const Vec padding =
+        vec_scale(vec_max(vec_absolute(box.low), vec_absolute(box.high)), BVH_PADDING);
+    return (BvhItem){.low = vec_sub(box.low, padding),
+                     .tag = BVH_TAG_BASE + (uint32_t)shape_id(kind, index),
+                     .high = vec_add(box.high, padding)};
 }
 
 // Counting the scene's spheres, then its triangles, then its quadrics.
 static BvhItem item_at(const Scene *scene, size_t index) {
-    if (index < scene->spheres.count) return item_of(sphere_bounds(&scene->spheres.items[index]), SHAPE_SPHERE, index);
+    if (index < scene->spheres.count)
+        return item_of(sphere_bounds(&scene->spheres.items[index]), SHAPE_SPHERE, index);
     index -= scene->spheres.count;
     if (index < scene->triangles.count)
         return item_of(triangle_bounds(&scene->triangles.items[index]), SHAPE_TRIANGLE, index);
@@ -40,7 +44,8 @@ static void box_shapes(void *context, uint32_t chunk, int worker) {
 }
 
 static Vec precise_cross(Vec a, Vec b) {
-    return (Vec){(float)((double)a.y * b.z - (double)a.z * b.y), (float)((double)a.z * b.x - (double)a.x * b.z),
+    return (Vec){(float)((double)a.y * b.z - (double)a.z * b.y),
+                 (float)((double)a.z * b.x - (double)a.x * b.z),
                  (float)((double)a.x * b.y - (double)a.y * b.x)};
 }
 
@@ -48,9 +53,14 @@ static WorldTriangle prepare_triangle(const Triangle *triangle) {
     const Vec *corners = triangle->corners;
     const Vec first = vec_sub(corners[1], corners[0]), second = vec_sub(corners[2], corners[0]);
     const Vec normal = precise_cross(first, second);
-    
-    return (WorldTriangle){.corner = corners[0], .edges = {first, second}, .normal = normal, .size = float_max(vec_magnitude(first), vec_magnitude(second)),
-        .extent = vec_dot(vec_absolute(normal), vec_absolute(corners[0])), .material = triangle->material, .detail = triangle->detail};
+
+    return (WorldTriangle){.corner = corners[0],
+                           .edges = {first, second},
+                           .normal = normal,
+                           .size = float_max(vec_magnitude(first), vec_magnitude(second)),
+                           .extent = vec_dot(vec_absolute(normal), vec_absolute(corners[0])),
+                           .material = triangle->material,
+                           .detail = triangle->detail};
 }
 
 static WorldQuadric prepare_quadric(const Quadric *quadric) {
@@ -69,10 +79,13 @@ static void copy_shapes(void *context, uint32_t chunk, int worker) {
     const World *world = assembly->world;
     const Scene *scene = world->scene;
     for (uint32_t i = chunk * CHUNK; i < chunk_end(assembly, chunk); i++) {
-        const uint32_t from = shape_index((ShapeId)assembly->items[i].tag), to = shape_index(world->leaves[i]);
+        const uint32_t from = shape_index((ShapeId)assembly->items[i].tag),
+                       to = shape_index(world->leaves[i]);
         switch (shape_kind(world->leaves[i])) {
         case SHAPE_SPHERE: world->spheres[to] = world_sphere(scene->spheres.items[from]); break;
-        case SHAPE_TRIANGLE: world->triangles[to] = prepare_triangle(&scene->triangles.items[from]); break;
+        case SHAPE_TRIANGLE:
+            world->triangles[to] = prepare_triangle(&scene->triangles.items[from]);
+            break;
         default: world->quadrics[to] = prepare_quadric(&scene->quadrics.items[from]);
         }
     }
@@ -93,14 +106,16 @@ static bool arrange_shapes(Assembly *assembly, Pool *pool) {
 }
 
 static bool is_matte(const Material *material) {
-    return material->diffuse == 1 && material->exponent == 1 && material->specular == 0 && material->reflect == 0 &&
-           material->transmit == 0 && !material->unlit && color_luminance(material->glow) == 0;
+    return material->diffuse == 1 && material->exponent == 1 && material->specular == 0 &&
+           material->reflect == 0 && material->transmit == 0 && !material->unlit &&
+           color_luminance(material->glow) == 0;
 }
 
 static bool fill_world(World *world, Pool *pool) {
     const Scene *scene = world->scene;
     world->is_matte = true;
-    for (size_t i = 0; i < scene->materials.count; i++) world->is_matte &= is_matte(&scene->materials.items[i]);
+    for (size_t i = 0; i < scene->materials.count; i++)
+        world->is_matte &= is_matte(&scene->materials.items[i]);
     if (scene->pictures.count)
         for (int i = 0; i < 256; i++) world->linear[i] = color_decode((uint8_t)i);
 
@@ -109,10 +124,11 @@ static bool fill_world(World *world, Pool *pool) {
     Assembly assembly = {world, malloc((count + 1) * sizeof(BvhItem)), (uint32_t)count};
     world->leaves = malloc((count + 1) * sizeof(ShapeId));
     world->spheres = malloc((scene->spheres.count + 1) * sizeof(WorldSphere));
-    world->triangles = aligned_alloc(_Alignof(WorldTriangle),(scene->triangles.count + 1) * sizeof(WorldTriangle));
+    world->triangles = aligned_alloc(_Alignof(WorldTriangle),
+                                     (scene->triangles.count + 1) * sizeof(WorldTriangle));
     world->quadrics = malloc((scene->quadrics.count + 1) * sizeof(WorldQuadric));
-    const bool ok = assembly.items && world->leaves && world->spheres && world->triangles && world->quadrics &&
-                    arrange_shapes(&assembly, pool);
+    const bool ok = assembly.items && world->leaves && world->spheres && world->triangles &&
+                    world->quadrics && arrange_shapes(&assembly, pool);
     free(assembly.items);
     return ok && glow_find_emitters(world, assembly.count) && glow_map_environment(world);
 }

@@ -20,7 +20,8 @@ INLINE Basis basis_about(Vecs normal) {
 }
 
 INLINE Vecs basis_to_world(const Basis *basis, Vecs local) {
-    return vecs_step(vecs_step(vecs_scale(basis->x, local.x), basis->y, local.y), basis->z, local.z);
+    return vecs_step(vecs_step(vecs_scale(basis->x, local.x), basis->y, local.y), basis->z,
+                     local.z);
 }
 
 INLINE Vecs basis_to_local(const Basis *basis, Vecs world) {
@@ -106,7 +107,8 @@ INLINE Vecs ggx_sample(Points point, Floats alpha) {
 
 // The distribution of normals, D.
 INLINE Floats ggx_normals(Vecs normal, Floats alpha) {
-    const Floats spread = (normal.x * normal.x + normal.y * normal.y) / alpha + normal.z * normal.z * alpha;
+    const Floats spread =
+        (normal.x * normal.x + normal.y * normal.y) / alpha + normal.z * normal.z * alpha;
     return 1 / (PI * spread * spread);
 }
 

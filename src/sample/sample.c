@@ -3,12 +3,14 @@
 #include "sample/distribution.h"
 
 Names sampler_names(void) {
-    static const char *const names[SAMPLER_COUNT] = {"multi-jittered", "regular", "random", "jittered", "hammersley"};
+    static const char *const names[SAMPLER_COUNT] = {"multi-jittered", "regular", "random",
+                                                     "jittered", "hammersley"};
     return NAMES(names);
 }
 
 Names distribution_names(void) {
-    static const char *const names[DISTRIBUTION_COUNT] = {"square", "sphere", "ball", "disc", "hemisphere", "kernel", "cosine", "ggx"};
+    static const char *const names[DISTRIBUTION_COUNT] = {"square",     "sphere", "ball",   "disc",
+                                                          "hemisphere", "kernel", "cosine", "ggx"};
     return NAMES(names);
 }
 
@@ -28,7 +30,8 @@ static Vecs distribute(const Scatter *scatter, const SampleAddress *address) {
 }
 
 Vec scatter_point(const Scatter *scatter, uint32_t index) {
-    const SampleAddress address = {scatter->sampler, scatter->count, index + (Uints){0}, random_mix(scatter->seed + (Uints){0})};
+    const SampleAddress address = {scatter->sampler, scatter->count, index + (Uints){0},
+                                   random_mix(scatter->seed + (Uints){0})};
     const Basis basis = basis_about(vecs_splat(scatter->normal));
     const Vecs point = basis_to_world(&basis, distribute(scatter, &address));
     return vecs_lane(&point, 0);

@@ -28,7 +28,8 @@ INLINE Ints sampler_shuffle(Ints index, uint32_t count, Uints key) {
     const int width = 32 - __builtin_clz(count - 1), half = (width + 1) / 2;
     const uint32_t mask = (1U << width) - 1;
     const Ints limit = splat_int((int32_t)count);
-    for (Mask walking = every_lane(); any(walking); walking = but_not(walking, less_ints(index, limit))) {
+    for (Mask walking = every_lane(); any(walking);
+         walking = but_not(walking, less_ints(index, limit))) {
         Uints bits = ((Uints)index ^ key) * (key >> 7 | 1) & mask;
         bits = ((bits ^ bits >> half) + (key >> 13)) * 0x2c1b3c6dU & mask;
         bits = ((bits ^ bits >> half) ^ key >> 19) * (key >> 3 | 1) & mask;
@@ -48,7 +49,8 @@ INLINE Points sampler_grid(Ints cell, uint32_t count, Points within) {
     const uint32_t rows = (uint32_t)(sqrtf((float)count) + 0.5F), across = count / rows;
     const Ints in_long_rows = splat_int((int32_t)(count % rows * (across + 1)));
     const Mask is_long = less_ints(cell, in_long_rows);
-    const Ints row_start = pick_ints(is_long, sampler_divide(cell, across + 1) * (int32_t)(across + 1),
+    const Ints row_start =
+        pick_ints(is_long, sampler_divide(cell, across + 1) * (int32_t)(across + 1),
                   sampler_divide(cell - in_long_rows, across) * (int32_t)across + in_long_rows);
     const Floats length = pick(is_long, splat((float)across + 1), splat((float)across));
     return (Points){(to_floats(cell - row_start) + within.u) / length,
@@ -59,7 +61,8 @@ INLINE Points sampler_grid(Ints cell, uint32_t count, Points within) {
 INLINE Points sampler_multi_jittered(Ints cell, uint32_t count, Uints key, Points within) {
     const uint32_t columns = (uint32_t)sqrtf((float)count), rows = (count + columns - 1) / columns;
     const Ints row = sampler_divide(cell, columns);
-    const Ints column = sampler_shuffle(cell - row * (int32_t)columns, columns, random_key(key, (Uints){0}));
+    const Ints column =
+        sampler_shuffle(cell - row * (int32_t)columns, columns, random_key(key, (Uints){0}));
     const Ints slot = sampler_shuffle(row, rows, random_key(key, 1 + (Uints){0}));
     return (Points){(to_floats(column * (int32_t)rows + slot) + within.u) / (float)(columns * rows),
                     (to_floats(cell) + within.v) / (float)count};
@@ -89,7 +92,8 @@ static inline Points sampler_point(const SampleAddress *address, uint32_t dimens
         point.v = random_unit(sampler_reverse_bits((Uints)cell) ^ random_key(key, 1 + (Uints){0}));
     } else {
         if (address->sampler == SAMPLER_REGULAR)
-            point = dimension == 0 ? (Points){splat(0.5F), splat(0.5F)} : (Points){sampler_random(key, 0), sampler_random(key, 1)};
+            point = dimension == 0 ? (Points){splat(0.5F), splat(0.5F)}
+                                   : (Points){sampler_random(key, 0), sampler_random(key, 1)};
         point = sampler_grid(cell, count, point);
     }
     const Floats below_one = splat(0x1.fffffep-1F);

@@ -164,9 +164,10 @@ INLINE bool all(Mask mask) {
 }
 
 // Loops over the set bits of a number, from the lowest.
-#define FOR_EACH_BIT(index, bits) \
+#define FOR_EACH_BIT(index, bits)                                                        \
     for (uint64_t index##_left = (bits); index##_left; index##_left &= index##_left - 1) \
-        for (uint32_t index = (uint32_t)__builtin_ctzll(index##_left), index##_once = 1; /* NOLINT: a name */ \
+        for (uint32_t index = (uint32_t)__builtin_ctzll(index##_left),                   \
+                      index##_once = 1; /* NOLINT: a name */                             \
              index##_once; index##_once = 0)
 
 // The first lane of a mask that has one.

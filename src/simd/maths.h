@@ -6,8 +6,9 @@
 #include "simd/lanes.h"
 
 // coefficients[0] + coefficients[1] * x + ...
-#define POLYNOMIAL(x, ...) \
-    polynomial(x, (const float[]){__VA_ARGS__}, sizeof((const float[]){__VA_ARGS__}) / sizeof(float))
+#define POLYNOMIAL(x, ...)                      \
+    polynomial(x, (const float[]){__VA_ARGS__}, \
+               sizeof((const float[]){__VA_ARGS__}) / sizeof(float))
 
 INLINE Floats polynomial(Floats x, const float *coefficients, int count) {
     Floats sum = splat(coefficients[count - 1]);
@@ -31,7 +32,8 @@ INLINE Floats root_or_zero(Floats x) {
 INLINE Floats sine_of_turns(Floats turns) {
     const Floats wrapped = turns - round_down(turns + 0.5F);
     const Floats x = least(absolute(wrapped), 0.5F - absolute(wrapped)) * (2 * PI);
-    const Floats sine = x * POLYNOMIAL(x * x, 1, -1 / 6.0F, 1 / 120.0F, -1 / 5040.0F, 1 / 362880.0F, -1 / 39916800.0F);
+    const Floats sine = x * POLYNOMIAL(x * x, 1, -1 / 6.0F, 1 / 120.0F, -1 / 5040.0F, 1 / 362880.0F,
+                                       -1 / 39916800.0F);
     return times_sign(sine, wrapped);
 }
 
@@ -46,7 +48,9 @@ INLINE Floats turns_of(Floats y, Floats x) {
     // Past 22.5 degrees, measure from 45 instead.
     const Mask is_steep = less(0.41421356F * large, small);
     const Floats t = pick(is_steep, small - large, small) / pick(is_steep, small + large, large);
-    Floats turns = t * (0.5F / PI) * POLYNOMIAL(t * t, 1, -1 / 3.0F, 1 / 5.0F, -1 / 7.0F, 1 / 9.0F, -1 / 11.0F, 1 / 13.0F);
+    Floats turns =
+        t * (0.5F / PI) *
+        POLYNOMIAL(t * t, 1, -1 / 3.0F, 1 / 5.0F, -1 / 7.0F, 1 / 9.0F, -1 / 11.0F, 1 / 13.0F);
     turns = pick(is_steep, turns + 0.125F, turns);
     turns = pick(less(absolute(x), absolute(y)), 0.25F - turns, turns);
     return times_sign(pick(less(x, splat(0)), 0.5F - turns, turns), y);
@@ -66,7 +70,8 @@ INLINE Floats log_two(Floats x) {
 INLINE Floats two_to_the(Floats x) {
     x = clamp(x, -60, 60);
     const Floats whole = round_down(x + 0.5F);
-    const Floats rest = POLYNOMIAL((x - whole) * (float)M_LN2, 1, 1, 1 / 2.0F, 1 / 6.0F, 1 / 24.0F, 1 / 120.0F, 1 / 720.0F);
+    const Floats rest = POLYNOMIAL((x - whole) * (float)M_LN2, 1, 1, 1 / 2.0F, 1 / 6.0F, 1 / 24.0F,
+                                   1 / 120.0F, 1 / 720.0F);
     return (Floats)((Uints)rest + ((Uints)to_ints(whole) << 23));
 }
 

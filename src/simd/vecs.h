@@ -53,7 +53,8 @@ INLINE Vecs vecs_scale(Vecs a, Floats factor) {
 
 // from + along * distance
 INLINE Vecs vecs_step(Vecs from, Vecs along, Floats distance) {
-    return (Vecs){mul_add(along.x, distance, from.x), mul_add(along.y, distance, from.y), mul_add(along.z, distance, from.z)};
+    return (Vecs){mul_add(along.x, distance, from.x), mul_add(along.y, distance, from.y),
+                  mul_add(along.z, distance, from.z)};
 }
 
 INLINE Vecs vecs_mix(Vecs a, Vecs b, Floats share_of_b) {
@@ -65,7 +66,8 @@ INLINE Floats vecs_dot(Vecs a, Vecs b) {
 }
 
 INLINE Vecs vecs_cross(Vecs a, Vecs b) {
-    return (Vecs){mul_add(a.y, b.z, -(a.z * b.y)), mul_add(a.z, b.x, -(a.x * b.z)), mul_add(a.x, b.y, -(a.y * b.x))};
+    return (Vecs){mul_add(a.y, b.z, -(a.z * b.y)), mul_add(a.z, b.x, -(a.x * b.z)),
+                  mul_add(a.x, b.y, -(a.y * b.x))};
 }
 
 // Never quite zero, so that it can divide.
@@ -79,7 +81,8 @@ INLINE Vecs vecs_unit(Vecs a) {
 }
 
 INLINE Vecs vecs_pick(Mask mask, Vecs if_true, Vecs if_false) {
-    return (Vecs){pick(mask, if_true.x, if_false.x), pick(mask, if_true.y, if_false.y), pick(mask, if_true.z, if_false.z)};
+    return (Vecs){pick(mask, if_true.x, if_false.x), pick(mask, if_true.y, if_false.y),
+                  pick(mask, if_true.z, if_false.z)};
 }
 
 // Zero outside the mask.

@@ -17,8 +17,8 @@ typedef struct {
         // both ways along this axis.
         bool spreads;
     } axes[3];
- float reach;   // in the beam's own measure of distance
- float padding; // of origins, against the rounding of `bias`; boxes have their own
+    float reach;   // in the beam's own measure of distance
+    float padding; // of origins, against the rounding of `bias`; boxes have their own
 } Beam;
 
 // Directions along an axis are kept this far from zero, so that no product is 0 * infinity.
@@ -30,7 +30,8 @@ INLINE Limit limit_of(float origin, float direction) {
 }
 
 // At distance t the beam spans origin_low + t * direction_low to origin_high + t * direction_high.
-INLINE void beam_set_axis(Beam *beam, int axis, float origin_low, float origin_high, float direction_low, float direction_high) {
+INLINE void beam_set_axis(Beam *beam, int axis, float origin_low, float origin_high,
+                          float direction_low, float direction_high) {
     const bool all_go_down = signbit(direction_high), some_go_down = signbit(direction_low);
     beam->axes[axis].limits[all_go_down] = limit_of(origin_high, direction_high);
     beam->axes[axis].limits[!all_go_down] = limit_of(origin_low, direction_low);
@@ -54,9 +55,11 @@ INLINE void packet_ends(const Packet *packet, float ends[3][4]) {
     if (packet->bundle == RAYS_FROM_APEX)
         o.low = o.high = vecs_splat(packet->apex);
     else
-        FOR_EACH_BIT(vector, packet->live) range_add(&o, rays_live(&packet->rays[vector]), packet->rays[vector].origin);
+        FOR_EACH_BIT (vector, packet->live)
+            range_add(&o, rays_live(&packet->rays[vector]), packet->rays[vector].origin);
     if (packet->bundle != RAYS_TO_APEX)
-        FOR_EACH_BIT(vector, packet->live) range_add(&d, rays_live(&packet->rays[vector]), packet->rays[vector].direction);
+        FOR_EACH_BIT (vector, packet->live)
+            range_add(&d, rays_live(&packet->rays[vector]), packet->rays[vector].direction);
     least_lanes(o.low.x, -o.high.x, d.low.x, -d.high.x, ends[0]);
     least_lanes(o.low.y, -o.high.y, d.low.y, -d.high.y, ends[1]);
     least_lanes(o.low.z, -o.high.z, d.low.z, -d.high.z, ends[2]);
@@ -66,7 +69,8 @@ static inline void beam_around(Beam *beam, const Packet *packet) {
     float ends[3][4], farthest = 0;
     packet_ends(packet, ends);
 #pragma GCC unroll 3
-    for (int axis = 0; axis < 3; axis++) farthest = float_max(farthest, -float_min(ends[axis][0], ends[axis][1]));
+    for (int axis = 0; axis < 3; axis++)
+        farthest = float_max(farthest, -float_min(ends[axis][0], ends[axis][1]));
     beam->padding = BVH_PADDING * farthest;
     beam->reach = packet->bundle == RAYS_TO_APEX ? 1.001F : RAY_ENDLESS;
     const float apex[3] = {packet->apex.x, packet->apex.y, packet->apex.z};
@@ -74,7 +78,8 @@ static inline void beam_around(Beam *beam, const Packet *packet) {
     for (int axis = 0; axis < 3; axis++) {
         const float low = ends[axis][0] - beam->padding, high = beam->padding - ends[axis][1];
         float slope_low = ends[axis][2] - LEAST_SLOPE, slope_high = LEAST_SLOPE - ends[axis][3];
-        if (packet->bundle == RAYS_TO_APEX) { // it narrows to the apex, unless that lies between its sides
+        if (packet->bundle ==
+            RAYS_TO_APEX) { // it narrows to the apex, unless that lies between its sides
             const bool is_between = low <= apex[axis] && apex[axis] <= high;
             slope_low = is_between ? -LEAST_SLOPE : apex[axis] - low;
             slope_high = is_between ? LEAST_SLOPE : apex[axis] - high;
@@ -93,7 +98,8 @@ INLINE Beam beam_of_ray(const Rays *rays, uint32_t lane, float padding) {
 }
 
 // A bit for each child that the beam may meet within `reach`; `entries` gets where it enters each.
-INLINE uint32_t beam_cull(const Beam *beam, const BvhNode *node, float reach, float entries[BVH_WIDTH]) {
+INLINE uint32_t beam_cull(const Beam *beam, const BvhNode *node, float reach,
+                          float entries[BVH_WIDTH]) {
     uint32_t children = 0;
 #pragma GCC unroll 4
     for (int i = 0; i < BVH_WIDTH; i += LANES) {
@@ -102,8 +108,10 @@ INLINE uint32_t beam_cull(const Beam *beam, const BvhNode *node, float reach, fl
         for (int axis = 0; axis < 3; axis++) {
             const Limit first = beam->axes[axis].limits[0], second = beam->axes[axis].limits[1];
             const uint32_t side = beam->axes[axis].first_side;
-            enter = most_bits(enter, mul_add(load(&node->planes[axis][side][i]), splat(first.scale), splat(first.bias)));
-            const Floats other = mul_add(load(&node->planes[axis][!side][i]), splat(second.scale), splat(second.bias));
+            enter = most_bits(enter, mul_add(load(&node->planes[axis][side][i]), splat(first.scale),
+                                             splat(first.bias)));
+            const Floats other = mul_add(load(&node->planes[axis][!side][i]), splat(second.scale),
+                                         splat(second.bias));
             if (beam->axes[axis].spreads)
                 enter = most_bits(enter, other);
             else
@@ -117,18 +125,21 @@ INLINE uint32_t beam_cull(const Beam *beam, const BvhNode *node, float reach, fl
 
 // Lists the children in the order in which the beam enters them, and returns how many there are.
 // Each one's place is the count of those before it, which takes no branches to find.
-INLINE uint32_t beam_order(const float entries[BVH_WIDTH], uint32_t children, uint8_t order[BVH_WIDTH]) {
+INLINE uint32_t beam_order(const float entries[BVH_WIDTH], uint32_t children,
+                           uint8_t order[BVH_WIDTH]) {
     union {
         Ints vectors[BVH_WIDTH / LANES];
         int32_t each[BVH_WIDTH];
     } keys;
     for (int i = 0; i < BVH_WIDTH; i += LANES)
-        keys.vectors[i / LANES] = ((Ints)load(&entries[i]) & (INT32_MAX - (BVH_WIDTH - 1))) | (lane_numbers() + i);
+        keys.vectors[i / LANES] =
+            ((Ints)load(&entries[i]) & (INT32_MAX - (BVH_WIDTH - 1))) | (lane_numbers() + i);
     uint32_t count = 0;
-    FOR_EACH_BIT(child, children) {
+    FOR_EACH_BIT (child, children) {
         uint32_t before = 0;
         for (int i = 0; i < BVH_WIDTH; i += LANES)
-            before |= mask_bits(less_ints(keys.vectors[i / LANES], splat_int(keys.each[child]))) << i;
+            before |= mask_bits(less_ints(keys.vectors[i / LANES], splat_int(keys.each[child])))
+                      << i;
         order[__builtin_popcount(before & children)] = (uint8_t)child;
         count++;
     }

@@ -69,17 +69,22 @@ INLINE Floats ggx_visibility(Floats cosine, Floats alpha) {
 
 INLINE Scattering bsdf_evaluate(const Bsdf *bsdf, Vecs incoming) {
     const Floats cosine = most(incoming.z, splat(0));
-    Scattering result = {vecs_scale(bsdf->albedo, bsdf->base * cosine_density(cosine)), bsdf->diffuse_odds * cosine_density(cosine)};
+    Scattering result = {vecs_scale(bsdf->albedo, bsdf->base * cosine_density(cosine)),
+                         bsdf->diffuse_odds * cosine_density(cosine)};
     if (!any(less(splat(0), bsdf->glossy_odds))) return result;
 
     // The base gets what the coat lets in, and gives what it lets out.
-    result.value = vecs_scale(result.value, (1 - coat_reflectance(bsdf, cosine)) * (1 - coat_reflectance(bsdf, bsdf->outgoing.z)));
+    result.value = vecs_scale(result.value, (1 - coat_reflectance(bsdf, cosine)) *
+                                                (1 - coat_reflectance(bsdf, bsdf->outgoing.z)));
     incoming.z = cosine;
     const Vecs half = vecs_unit(vecs_add(incoming, bsdf->outgoing));
     const Floats to_half = most(vecs_dot(half, bsdf->outgoing), splat(1e-6F));
-    const Vecs fresnel = vecs_step(vecs_grey(bsdf->base * coat_reflectance(bsdf, to_half)), schlick(bsdf->color, to_half), bsdf->metal);
-    const Floats visible = ggx_visibility(cosine, bsdf->alpha) * ggx_visibility(bsdf->outgoing.z, bsdf->alpha);
-    result.value = vecs_step(result.value, fresnel, ggx_normals(half, bsdf->alpha) * visible * cosine);
+    const Vecs fresnel = vecs_step(vecs_grey(bsdf->base * coat_reflectance(bsdf, to_half)),
+                                   schlick(bsdf->color, to_half), bsdf->metal);
+    const Floats visible =
+        ggx_visibility(cosine, bsdf->alpha) * ggx_visibility(bsdf->outgoing.z, bsdf->alpha);
+    result.value =
+        vecs_step(result.value, fresnel, ggx_normals(half, bsdf->alpha) * visible * cosine);
     result.density += bsdf->glossy_odds * ggx_density(half, bsdf->alpha) / (4 * to_half);
     return result;
 }
@@ -92,21 +97,31 @@ typedef struct {
 } Bounce;
 
 // `choice` picks a part of the material, and `point` a direction from it.
-INLINE Bounce bsdf_sample(const Bsdf *bsdf, const Surface *surface, const Finish *finish, Vecs ray_direction, Points choice, Points point) {
+INLINE Bounce bsdf_sample(const Bsdf *bsdf, const Surface *surface, const Finish *finish,
+                          Vecs ray_direction, Points choice, Points point) {
     Vecs incoming = cosine_sample(point);
     const Mask is_glossy = less(choice.v, bsdf->glossy_odds);
     if (any(is_glossy))
-        incoming = vecs_pick(is_glossy, vecs_reflect(vecs_negate(bsdf->outgoing), ggx_sample(point, bsdf->alpha)), incoming);
+        incoming = vecs_pick(
+            is_glossy, vecs_reflect(vecs_negate(bsdf->outgoing), ggx_sample(point, bsdf->alpha)),
+            incoming);
     const Scattering scattering = bsdf_evaluate(bsdf, incoming);
     const Floats density = most(scattering.density, splat(1e-12F));
-    Bounce bounce = {.direction = basis_to_world(&bsdf->basis, incoming), .weight = vecs_scale(scattering.value, 1 / density), .density = density};
+    Bounce bounce = {.direction = basis_to_world(&bsdf->basis, incoming),
+                     .weight = vecs_scale(scattering.value, 1 / density),
+                     .density = density};
 
     const Mask is_sharp = at_most(1 - bsdf->glass - bsdf->mirror, choice.v);
     if (any(is_sharp)) {
-        const Refraction refraction = surface_refract(finish, bsdf->basis.z, surface->from_inside, ray_direction);
-        bounce.refracts = at_most(1 - bsdf->glass, choice.v) & at_most(glass_reflectance(&refraction, bsdf->outgoing.z), choice.u);
-        const Vecs direction = vecs_pick(bounce.refracts, refraction.direction, vecs_reflect(ray_direction, bsdf->basis.z));
-        const Vecs tint = vecs_pick(bounce.refracts, vecs_least(surface_tint(surface, finish), vecs_grey(splat(1))), vecs_grey(splat(1)));
+        const Refraction refraction =
+            surface_refract(finish, bsdf->basis.z, surface->from_inside, ray_direction);
+        bounce.refracts = at_most(1 - bsdf->glass, choice.v) &
+                          at_most(glass_reflectance(&refraction, bsdf->outgoing.z), choice.u);
+        const Vecs direction = vecs_pick(bounce.refracts, refraction.direction,
+                                         vecs_reflect(ray_direction, bsdf->basis.z));
+        const Vecs tint = vecs_pick(bounce.refracts,
+                                    vecs_least(surface_tint(surface, finish), vecs_grey(splat(1))),
+                                    vecs_grey(splat(1)));
         bounce.direction = vecs_pick(is_sharp, direction, bounce.direction);
         bounce.weight = vecs_pick(is_sharp, tint, bounce.weight);
         bounce.density = pick(is_sharp, splat(0), bounce.density);

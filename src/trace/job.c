@@ -37,14 +37,16 @@ static void fit_distances(Job *job) {
     job->far = 2 * to_subject;
     job->ao_reach = to_subject;
     if (bounds.low.x <= bounds.high.x) {
-        const float to_corner = vec_length(vec_max(vec_sub(bounds.high, camera->from), vec_sub(camera->from, bounds.low)));
+        const float to_corner = vec_length(
+            vec_max(vec_sub(bounds.high, camera->from), vec_sub(camera->from, bounds.low)));
         job->far = job->world->scene->planes.count ? float_max(job->far, to_corner) : to_corner;
         job->ao_reach = vec_length(vec_sub(bounds.high, bounds.low)) / 2;
     }
     if (camera->far > 0) job->far = camera->far;
 }
 
-void job_prepare(Job *job, const World *world, const Stage *stage, const TraceSettings *settings, int width, int height) {
+void job_prepare(Job *job, const World *world, const Stage *stage, const TraceSettings *settings,
+                 int width, int height) {
     job->world = world;
     job->settings = *settings;
     job->stage = *stage;

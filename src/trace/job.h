@@ -9,7 +9,7 @@ enum { TILE_WIDTH = 16, TILE_HEIGHT = 16 };
 
 // The camera, ready for rays.
 typedef struct {
-    Vec eye, forward, right, up; // the last three are unit vectors
+    Vec eye, forward, right, up;   // the last three are unit vectors
     float half_width, half_height; // of the view at distance 1, or of an orthographic view
     bool is_orthographic;
     float aperture, focus;
@@ -20,15 +20,17 @@ typedef struct {
     TraceSettings settings;
     Stage stage;
     Lens lens;
-    float far;      // for SHADE_DEPTH
-    float ao_reach; // for SHADE_AO
-    Film *film;     // one dot for each block of the picture
+    float far;                   // for SHADE_DEPTH
+    float ao_reach;              // for SHADE_AO
+    Film *film;                  // one dot for each block of the picture
     float dot_width, dot_height; // of the film, as shares of the picture
 } Job;
 
 // Sets all but the film, for a picture of `width` by `height` dots.
-void job_prepare(Job *job, const World *world, const Stage *stage, const TraceSettings *settings, int width, int height);
+void job_prepare(Job *job, const World *world, const Stage *stage, const TraceSettings *settings,
+                 int width, int height);
 
-// Adds samples `first` to `first + count - 1` to the means in the tile whose top left dot is (x, y).
+// Adds samples `first` to `first + count - 1` to the means in the tile whose top left dot is (x,
+// y).
 typedef void TileTrace(const Job *job, int x, int y, int first, int count, TraceCounts *counts);
 KERNEL_DECLARE(TileTrace, tile_trace);

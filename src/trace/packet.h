@@ -18,7 +18,7 @@ INLINE VectorSet vector_if(bool condition, uint32_t vector) {
 
 typedef struct {
     Vecs origin, direction; // the direction is a unit vector
-    Floats reach;           // how far to look; RAY_DEAD in a lane with no ray, whose rest may be anything
+    Floats reach; // how far to look; RAY_DEAD in a lane with no ray, whose rest may be anything
 } Rays;
 
 typedef struct {
@@ -53,7 +53,8 @@ INLINE void packet_begin(Packet *packet, RayBundle bundle, Vec apex) {
 INLINE void packet_begin_loose(Packet *packet) {
     packet_begin(packet, RAYS_LOOSE, (Vec){0, 0, 0});
 }
-INLINE void packet_aim(Packet *packet, uint32_t vector, Mask live, Vecs origin, Vecs direction, Floats reach) {
+INLINE void packet_aim(Packet *packet, uint32_t vector, Mask live, Vecs origin, Vecs direction,
+                       Floats reach) {
     packet->rays[vector] = (Rays){origin, direction, pick(live, reach, splat(RAY_DEAD))};
     packet->live |= vector_if(any(live), vector);
 }

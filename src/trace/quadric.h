@@ -16,7 +16,8 @@ typedef struct {
 
 INLINE Profile profile_of(const Quadric *shape) {
     if (shape->kind == QUADRIC_SPHERE) // an end that is not cut must not be lost to rounding
-        return (Profile){1, 0, -1, shape->low > -1 ? shape->low : -2, shape->high < 1 ? shape->high : 2};
+        return (Profile){1, 0, -1, shape->low > -1 ? shape->low : -2,
+                         shape->high < 1 ? shape->high : 2};
     const float slope = shape->high - shape->low;
     return (Profile){shape->low * shape->low, shape->low * slope, slope * slope, 0, 1};
 }
@@ -31,9 +32,11 @@ INLINE Meeting meet_disc(const Quadric *disc, const Rays *rays, LocalRays local)
     const Floats distance = -local.origin.y / local.direction.y;
     const Vecs point = vecs_step(local.origin, local.direction, distance);
     const Floats radius_squared = point.x * point.x + point.z * point.z;
-    const Mask lanes = within_reach(rays, distance) & at_most(splat(disc->low * disc->low), radius_squared) &
+    const Mask lanes = within_reach(rays, distance) &
+                       at_most(splat(disc->low * disc->low), radius_squared) &
                        at_most(radius_squared, splat(1)) & within_sweep(disc, point);
-    return (Meeting){.lanes = lanes, .distance = distance, .normal = {splat(0), splat(1), splat(0)}};
+    return (Meeting){
+        .lanes = lanes, .distance = distance, .normal = {splat(0), splat(1), splat(0)}};
 }
 
 INLINE Meeting meet_profile(const Quadric *shape, const Rays *rays, LocalRays local) {
@@ -48,14 +51,14 @@ INLINE Meeting meet_profile(const Quadric *shape, const Rays *rays, LocalRays lo
     const Floats c = o.x * o.x + o.z * o.z - profile.constant - (rise + profile.linear) * o.y;
     const Floats discriminant = half_b * half_b - a * c;
     Meeting meeting = {.distance = rays->reach};
-    
 
     const Floats q = -(half_b + times_sign(square_root(discriminant), half_b));
     const Floats roots[2] = {q / a, c / q};
     for (int i = 0; i < 2; i++) {
         const Floats distance = closest + roots[i];
         const Vecs point = vecs_step(o, d, roots[i]);
-        const Mask lanes = less(splat(0), distance) & less(distance, meeting.distance) & at_most(splat(profile.bottom), point.y) &
+        const Mask lanes = less(splat(0), distance) & less(distance, meeting.distance) &
+                           at_most(splat(profile.bottom), point.y) &
                            at_most(point.y, splat(profile.top)) & within_sweep(shape, point);
         const Vecs normal = {point.x, -(profile.linear + profile.square * point.y), point.z};
         meeting.lanes |= lanes;
@@ -65,16 +68,20 @@ INLINE Meeting meet_profile(const Quadric *shape, const Rays *rays, LocalRays lo
     return meeting;
 }
 
-INLINE void meet_quadric(const WorldQuadric *quadric, ShapeId id, uint32_t wanted, Rays *rays, Hits *hits) {
+INLINE void meet_quadric(const WorldQuadric *quadric, ShapeId id, uint32_t wanted, Rays *rays,
+                         Hits *hits) {
     const Quadric *shape = &quadric->shape;
-    const LocalRays local = {quadric_local(quadric, vecs_sub(rays->origin, vecs_splat(shape->origin))),
-                             quadric_local(quadric, rays->direction)};
+    const LocalRays local = {
+        quadric_local(quadric, vecs_sub(rays->origin, vecs_splat(shape->origin))),
+        quadric_local(quadric, rays->direction)};
     // Most rays pass wide of the endless cylinder that holds every kind.
     const Floats aside = local.origin.x * local.direction.z - local.origin.z * local.direction.x;
-    const Floats across = local.direction.x * local.direction.x + local.direction.z * local.direction.z;
+    const Floats across =
+        local.direction.x * local.direction.x + local.direction.z * local.direction.z;
     if (!(mask_bits(at_most(aside * aside, 1.01F * across)) & wanted)) return;
-    Meeting meeting = shape->kind == QUADRIC_DISC ? meet_disc(shape, rays, local) : meet_profile(shape, rays, local);
-    
+    Meeting meeting = shape->kind == QUADRIC_DISC ? meet_disc(shape, rays, local)
+                                                  : meet_profile(shape, rays, local);
+
     if (hits) {
         const Vecs normal = meeting.normal;
         meeting.normal = vecs_scale(vecs_splat(quadric->rows[0]), normal.x);

@@ -18,5 +18,6 @@ void tracer_roll_off(const Film *film, Film *shown) {
             const float peak = float_max(float_max(color.r, color.g), float_max(color.b, 1e-20F));
             film_set(shown, x, y, color_scale(color, roll_off(peak) / peak));
         }
-    if (film->cover) memcpy(shown->cover, film->cover, film_index(film, 0, film->height) * sizeof(float));
+    if (film->cover)
+        memcpy(shown->cover, film->cover, film_index(film, 0, film->height) * sizeof(float));
 }

@@ -12,7 +12,8 @@ typedef struct {
     SampleAddress addresses[PACKET_VECTORS]; // set only if the job needs random numbers
 } Shading;
 
-typedef void Shader(const Shading *shading, const Packet *packet, const Hits hits[PACKET_VECTORS], Vecs colors[PACKET_VECTORS]);
+typedef void Shader(const Shading *shading, const Packet *packet, const Hits hits[PACKET_VECTORS],
+                    Vecs colors[PACKET_VECTORS]);
 
 #define shade_lit KERNEL(shade_lit)
 #define shade_path KERNEL(shade_path)
@@ -27,7 +28,8 @@ typedef struct {
 
 // From each point to a light's centre. The job has turned a light at the eye into another kind.
 INLINE Toward light_toward(const Light *light, Vecs point) {
-    if (light->kind == LIGHT_DIRECTIONAL) return (Toward){vecs_splat(light->vector), splat(RAY_ENDLESS)};
+    if (light->kind == LIGHT_DIRECTIONAL)
+        return (Toward){vecs_splat(light->vector), splat(RAY_ENDLESS)};
     const Vecs offset = vecs_sub(vecs_splat(light->vector), point);
     const Floats distance = vecs_length(offset);
     return (Toward){vecs_scale(offset, 1 / distance), distance};
@@ -36,8 +38,10 @@ INLINE Toward light_toward(const Light *light, Vecs point) {
 // In the lanes that hit a light's ball.
 INLINE Vecs ball_color(const Stage *stage, const Hits *hits) {
     Vecs color = vecs_grey(splat(0));
-    FOR_EACH_VALUE(same, hits->shape, hits_kind(hits, SHAPE_LIGHT_BALL))
-        color = vecs_pick(same, vecs_color(stage->lights[shape_index(hits->shape[first_lane(same)])].color), color);
+    FOR_EACH_VALUE (same, hits->shape, hits_kind(hits, SHAPE_LIGHT_BALL))
+        color = vecs_pick(
+            same, vecs_color(stage->lights[shape_index(hits->shape[first_lane(same)])].color),
+            color);
     return color;
 }
 
@@ -45,7 +49,7 @@ INLINE Vecs ball_color(const Stage *stage, const Hits *hits) {
 INLINE void cast_shadows(const Shading *shading, Packet *to_light) {
     if (!shading->job->settings.shadows) return;
     uint32_t count = 0;
-    FOR_EACH_BIT(vector, to_light->live) count += count_lanes(rays_live(&to_light->rays[vector]));
+    FOR_EACH_BIT (vector, to_light->live) count += count_lanes(rays_live(&to_light->rays[vector]));
     shading->counts->shadow += count;
     packet_end_blocked(shading->job->world, to_light);
 }

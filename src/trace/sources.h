@@ -18,7 +18,8 @@ INLINE Floats ball_depth(const Light *light, Floats distance) {
 
 // How far off a ball's surface is, in a direction whose cosine to its centre is 1 - `drop`.
 INLINE Floats ball_distance(const Light *light, Floats to_center, Floats drop) {
-    const Floats half_chord = root_or_zero(light->radius * light->radius - to_center * to_center * drop * (2 - drop));
+    const Floats half_chord =
+        root_or_zero(light->radius * light->radius - to_center * to_center * drop * (2 - drop));
     return most(to_center * (1 - drop) - half_chord, splat(0));
 }
 
@@ -33,10 +34,12 @@ Arrival light_sample(const Light *light, const Vecs *from, const Points *point);
 
 // `choice` picks the shape or the part of the sky, and `point` a place on it.
 #define emitters_sample KERNEL(emitters_sample)
-Arrival emitters_sample(const World *world, const Surface *from, const Points *choice, const Points *point);
+Arrival emitters_sample(const World *world, const Surface *from, const Points *choice,
+                        const Points *point);
 
 #define environment_sample KERNEL(environment_sample)
-Arrival environment_sample(const World *world, const Surface *from, const Points *choice, const Points *point);
+Arrival environment_sample(const World *world, const Surface *from, const Points *choice,
+                           const Points *point);
 
 // For rays that hit a surface with this glow; 0 where it is not among the emitters.
 #define emitters_density KERNEL(emitters_density)

@@ -4,15 +4,17 @@
 #include "trace/texture.h"
 
 // Loops over the distinct `values` in `lanes`; `same` is the lanes that hold the one in hand.
-#define FOR_EACH_VALUE(same, values, lanes) \
-    for (Mask same##_left = (lanes), same; /* NOLINT: a name can't take parentheses */ \
-         any(same##_left) && ((same) = same##_left & equal_ints(values, splat_int((values)[first_lane(same##_left)])), true); \
+#define FOR_EACH_VALUE(same, values, lanes)                                                        \
+    for (Mask same##_left = (lanes), same; /* NOLINT: a name can't take parentheses */             \
+         any(same##_left) &&                                                                       \
+         ((same) = same##_left & equal_ints(values, splat_int((values)[first_lane(same##_left)])), \
+         true);                                                                                    \
          same##_left = but_not(same##_left, same))
 
 typedef struct {
-    Vecs point;       // lifted clear of the surface, on the ray's side
-    Vecs face;        // the true normal, turned toward the ray
-    Vecs normal;      // the same, but smooth across a mesh
+    Vecs point;  // lifted clear of the surface, on the ray's side
+    Vecs face;   // the true normal, turned toward the ray
+    Vecs normal; // the same, but smooth across a mesh
     Vecs color;
     Floats clearance; // how far the point was lifted
     Mask lanes;       // those that hit a surface; the others may hold anything
@@ -55,17 +57,20 @@ typedef struct {
 } Refraction;
 
 // Snell's law.
-INLINE Refraction surface_refract(const Finish *finish, Vecs normal, Mask from_inside, Vecs direction) {
+INLINE Refraction surface_refract(const Finish *finish, Vecs normal, Mask from_inside,
+                                  Vecs direction) {
     const Floats ratio = pick(from_inside, finish->ior, 1 / finish->ior);
     const Floats incoming = -vecs_dot(direction, normal);
-    const Floats squared = 1 - ratio * ratio * (1 - incoming * incoming), cosine = root_or_zero(squared);
+    const Floats squared = 1 - ratio * ratio * (1 - incoming * incoming),
+                 cosine = root_or_zero(squared);
     const Vecs bent = vecs_step(vecs_scale(direction, ratio), normal, ratio * incoming - cosine);
     return (Refraction){vecs_unit(bent), less(splat(0), squared), ratio, cosine};
 }
 
 // Fills in a surface for each live vector, and returns the vectors in which any lane has one.
 #define surfaces_find KERNEL(surfaces_find)
-VectorSet surfaces_find(const World *world, const Packet *packet, const Hits hits[PACKET_VECTORS], Surface surfaces[PACKET_VECTORS]);
+VectorSet surfaces_find(const World *world, const Packet *packet, const Hits hits[PACKET_VECTORS],
+                        Surface surfaces[PACKET_VECTORS]);
 
 #define surface_uv KERNEL(surface_uv)
 Points surface_uv(const World *world, const Rays *rays, const Hits *hits, Mask lanes);

@@ -22,7 +22,8 @@ INLINE Points sky_uv(Vecs direction) {
 
 INLINE Vecs sky_direction(Points uv) {
     const Floats latitude = (uv.v - 0.5F) / 2, across = cosine_of_turns(latitude);
-    return (Vecs){across * sine_of_turns(uv.u - 0.5F), sine_of_turns(latitude), -across * cosine_of_turns(uv.u - 0.5F)};
+    return (Vecs){across * sine_of_turns(uv.u - 0.5F), sine_of_turns(latitude),
+                  -across * cosine_of_turns(uv.u - 0.5F)};
 }
 
 INLINE Vecs sky_color(const World *world, Vecs direction, Mask lanes) {

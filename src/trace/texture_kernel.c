@@ -2,7 +2,8 @@
 
 INLINE Vecs checker_color(const Texture *texture, Floats u, Floats v) {
     const Ints square = to_ints(round_down(u)) ^ to_ints(round_down(v));
-    return vecs_pick(equal_ints(square & 1, splat_int(0)), vecs_color(texture->colors[0]), vecs_color(texture->colors[1]));
+    return vecs_pick(equal_ints(square & 1, splat_int(0)), vecs_color(texture->colors[0]),
+                     vecs_color(texture->colors[1]));
 }
 
 INLINE Vecs blend_corners(const Vecs corners[4], Floats u, Floats v) {
@@ -23,20 +24,24 @@ typedef struct {
 } Between;
 
 INLINE Between between_texels(Floats coordinate, int size) {
-    const Floats repeated = pick(at_most(absolute(coordinate - 0.5F), splat(0.5F)), coordinate, coordinate - round_down(coordinate));
+    const Floats repeated = pick(at_most(absolute(coordinate - 0.5F), splat(0.5F)), coordinate,
+                                 coordinate - round_down(coordinate));
     const float last = (float)(size - 1);
     const Floats place = clamp(repeated * (float)size - 0.5F, 0, last);
-    return (Between){{to_ints(place), to_ints(least(place + 1, splat(last)))}, place - to_floats(to_ints(place))};
+    return (Between){{to_ints(place), to_ints(least(place + 1, splat(last)))},
+                     place - to_floats(to_ints(place))};
 }
 
-INLINE Vecs picture_color(const World *world, const Texture *texture, Floats u, Floats v, Mask lanes) {
+INLINE Vecs picture_color(const World *world, const Texture *texture, Floats u, Floats v,
+                          Mask lanes) {
     const Picture *picture = &world->scene->pictures.items[texture->picture];
     const Between x = between_texels(u, picture->width), y = between_texels(1 - v, picture->height);
     Vecs corners[4] = {0};
-    FOR_EACH_BIT(lane, mask_bits(lanes)) {
+    FOR_EACH_BIT (lane, mask_bits(lanes)) {
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++) {
-            const Rgb texel = world_texel(world, picture, x.texels[i % 2][lane], y.texels[i / 2][lane]);
+            const Rgb texel =
+                world_texel(world, picture, x.texels[i % 2][lane], y.texels[i / 2][lane]);
             vecs_set_lane(&corners[i], lane, (Vec){texel.r, texel.g, texel.b});
         }
     }

@@ -25,7 +25,8 @@ struct Tracer {
 };
 
 Tracer *tracer_create(Isa isa, Pool *pool) {
-    Tracer *tracer = aligned_alloc(_Alignof(Tracer), sizeof *tracer + (size_t)pool_size(pool) * sizeof(Tally));
+    Tracer *tracer =
+        aligned_alloc(_Alignof(Tracer), sizeof *tracer + (size_t)pool_size(pool) * sizeof(Tally));
     if (tracer) *tracer = (Tracer){.kernel = KERNEL_FOR(isa, tile_trace), .pool = pool};
     return tracer;
 }
@@ -43,8 +44,10 @@ static int pass_samples(const Tracer *tracer) {
     return int_min(PASS_SAMPLES, tracer->job.settings.samples - tracer->samples_done);
 }
 
-bool tracer_start(Tracer *tracer, const World *world, const Stage *stage, const TraceSettings *settings, Film *film, Error *error) {
-    const int block = settings->block, width = divide_up(film->width, block), height = divide_up(film->height, block);
+bool tracer_start(Tracer *tracer, const World *world, const Stage *stage,
+                  const TraceSettings *settings, Film *film, Error *error) {
+    const int block = settings->block, width = divide_up(film->width, block),
+              height = divide_up(film->height, block);
     if (block > 1 && !film_resize(&tracer->blocks, width, height, film->cover, error)) return false;
     job_prepare(&tracer->job, world, stage, settings, film->width, film->height);
     tracer->film = film;
@@ -59,7 +62,8 @@ bool tracer_start(Tracer *tracer, const World *world, const Stage *stage, const 
 }
 
 // Gives each dot under a tile of blocks the value of its block.
-static void spread_plane(const Tracer *tracer, const float *from, float *to, int tile_x, int tile_y) {
+static void spread_plane(const Tracer *tracer, const float *from, float *to, int tile_x,
+                         int tile_y) {
     const Film *film = tracer->film;
     const int block = tracer->job.settings.block;
     const int left = tile_x * block, right = int_min(left + TILE_WIDTH * block, film->width);
@@ -78,16 +82,20 @@ static void spread_plane(const Tracer *tracer, const float *from, float *to, int
 
 static void trace_tile(void *context, uint32_t tile, int worker) {
     Tracer *tracer = context;
-    const int x = (int)(tile % tracer->tiles_across) * TILE_WIDTH, y = (int)(tile / tracer->tiles_across) * TILE_HEIGHT;
-    tracer->kernel(&tracer->job, x, y, tracer->samples_done, pass_samples(tracer), &tracer->tallies[worker].counts);
+    const int x = (int)(tile % tracer->tiles_across) * TILE_WIDTH,
+              y = (int)(tile / tracer->tiles_across) * TILE_HEIGHT;
+    tracer->kernel(&tracer->job, x, y, tracer->samples_done, pass_samples(tracer),
+                   &tracer->tallies[worker].counts);
     if (tracer->job.film == tracer->film) return;
-    for (int i = 0; i < 3; i++) spread_plane(tracer, tracer->blocks.channels[i], tracer->film->channels[i], x, y);
+    for (int i = 0; i < 3; i++)
+        spread_plane(tracer, tracer->blocks.channels[i], tracer->film->channels[i], x, y);
     if (tracer->film->cover) spread_plane(tracer, tracer->blocks.cover, tracer->film->cover, x, y);
 }
 
 bool tracer_advance(Tracer *tracer, double deadline) {
     while (pass_samples(tracer) > 0) {
-        tracer->next_tile = pool_run_until(tracer->pool, tracer->next_tile, tracer->tile_count, deadline, trace_tile, tracer);
+        tracer->next_tile = pool_run_until(tracer->pool, tracer->next_tile, tracer->tile_count,
+                                           deadline, trace_tile, tracer);
         if (tracer->next_tile < tracer->tile_count) return false;
         tracer->samples_done += pass_samples(tracer);
         tracer->next_tile = 0;
@@ -98,7 +106,8 @@ bool tracer_advance(Tracer *tracer, double deadline) {
 
 double tracer_progress(const Tracer *tracer) {
     const double pass_share = (double)tracer->next_tile / tracer->tile_count;
-    return (tracer->samples_done + pass_share * pass_samples(tracer)) / tracer->job.settings.samples;
+    return (tracer->samples_done + pass_share * pass_samples(tracer)) /
+           tracer->job.settings.samples;
 }
 
 bool tracer_has_picture(const Tracer *tracer) {

@@ -7,7 +7,8 @@
 #include "sample/sample.h"
 #include "simd/isa.h"
 
-// How SHADE_PATH finds light. All three converge to one picture: the last two are there to prove it.
+// How SHADE_PATH finds light. All three converge to one picture: the last two are there to prove
+// it.
 typedef enum { PATH_COMBINED, PATH_AIM_ONLY, PATH_BOUNCE_ONLY } PathStrategy;
 
 typedef struct {

@@ -24,11 +24,14 @@ static double density_at(const Case *test, double coordinate) {
     case DISTRIBUTION_HEMISPHERE: return HEMISPHERE_DENSITY;
     case DISTRIBUTION_KERNEL: return kernel_density(at)[0];
     case DISTRIBUTION_COSINE: return lobe_density(at, parameter)[0];
-    default: return ggx_density((Vecs){root_or_zero(1 - at * at), splat(0), at}, ggx_alpha(parameter))[0];
+    default:
+        return ggx_density((Vecs){root_or_zero(1 - at * at), splat(0), at},
+                           ggx_alpha(parameter))[0];
     }
 }
 
-// Integrates the density in steps that crowd toward the band's start, where the kernel's is infinite.
+// Integrates the density in steps that crowd toward the band's start, where the kernel's is
+// infinite.
 static double chance_of_band(const Case *test, int band) {
     const double width = (1 - test->low) / BANDS;
     double chance = 0;
@@ -41,24 +44,29 @@ static double chance_of_band(const Case *test, int band) {
 }
 
 static void require_density(const Case *test, Vec normal) {
-    const Scatter scatter = {SAMPLER_RANDOM, test->distribution, test->parameter, normal, POINTS, 9};
-    const Vec across = vec_unit(vec_cross(normal, (Vec){0.6F, 0, 0.8F})), along = vec_cross(normal, across);
+    const Scatter scatter = {
+        SAMPLER_RANDOM, test->distribution, test->parameter, normal, POINTS, 9};
+    const Vec across = vec_unit(vec_cross(normal, (Vec){0.6F, 0, 0.8F})),
+              along = vec_cross(normal, across);
     int counts[BANDS][SECTORS] = {{0}};
     for (uint32_t i = 0; i < POINTS; i++) {
         const Vec point = scatter_point(&scatter, i);
-        const double height = vec_dot(point, normal), coordinate = test->measure == BY_HEIGHT ? height : vec_length(point);
+        const double height = vec_dot(point, normal),
+                     coordinate = test->measure == BY_HEIGHT ? height : vec_length(point);
         if (test->measure == BY_HEIGHT) assert_near(vec_length(point), 1, 1e-5);
         if (test->measure == BY_RADIUS_OF_DISC) assert_near(height, 0, 1e-6);
         if (test->measure == BY_RADIUS_OF_HALF_BALL) assert_true(height > -1e-6);
         assert_true(coordinate > test->low - 1e-5 && coordinate < 1 + 1e-5);
-        const int band = int_min((int)((coordinate - test->low) / (1 - test->low) * BANDS), BANDS - 1);
+        const int band =
+            int_min((int)((coordinate - test->low) / (1 - test->low) * BANDS), BANDS - 1);
         counts[band][(vec_dot(point, across) > 0) * 2 + (vec_dot(point, along) > 0)]++;
     }
     double chi_square = 0, total = 0;
     for (int band = 0; band < BANDS; band++) {
         const double chance = chance_of_band(test, band), expected = chance * POINTS / SECTORS;
         total += chance;
-        for (int sector = 0; sector < SECTORS; sector++) chi_square += pow(counts[band][sector] - expected, 2) / fmax(expected, 2);
+        for (int sector = 0; sector < SECTORS; sector++)
+            chi_square += pow(counts[band][sector] - expected, 2) / fmax(expected, 2);
     }
     assert_near(total, 1, 0.003);
     // With 47 degrees of freedom, chance passes this about once in a hundred thousand times.
@@ -67,11 +75,16 @@ static void require_density(const Case *test, Vec normal) {
 
 TEST(each_distribution_follows_its_density_about_any_normal) {
     static const Case cases[] = {
-        {DISTRIBUTION_SPHERE, 0, BY_HEIGHT, -1}, {DISTRIBUTION_BALL, 0, BY_RADIUS_OF_BALL, 0},
-        {DISTRIBUTION_DISC, 0, BY_RADIUS_OF_DISC, 0}, {DISTRIBUTION_HEMISPHERE, 0, BY_HEIGHT, 0},
-        {DISTRIBUTION_KERNEL, 0, BY_RADIUS_OF_HALF_BALL, 0.1}, {DISTRIBUTION_COSINE, 0, BY_HEIGHT, 0},
-        {DISTRIBUTION_COSINE, 1, BY_HEIGHT, 0}, {DISTRIBUTION_COSINE, 12.5F, BY_HEIGHT, 0},
-        {DISTRIBUTION_GGX, 0.5F, BY_HEIGHT, 0}, {DISTRIBUTION_GGX, 1, BY_HEIGHT, 0},
+        {DISTRIBUTION_SPHERE, 0, BY_HEIGHT, -1},
+        {DISTRIBUTION_BALL, 0, BY_RADIUS_OF_BALL, 0},
+        {DISTRIBUTION_DISC, 0, BY_RADIUS_OF_DISC, 0},
+        {DISTRIBUTION_HEMISPHERE, 0, BY_HEIGHT, 0},
+        {DISTRIBUTION_KERNEL, 0, BY_RADIUS_OF_HALF_BALL, 0.1},
+        {DISTRIBUTION_COSINE, 0, BY_HEIGHT, 0},
+        {DISTRIBUTION_COSINE, 1, BY_HEIGHT, 0},
+        {DISTRIBUTION_COSINE, 12.5F, BY_HEIGHT, 0},
+        {DISTRIBUTION_GGX, 0.5F, BY_HEIGHT, 0},
+        {DISTRIBUTION_GGX, 1, BY_HEIGHT, 0},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         require_density(&cases[i], (Vec){0, 0, -1});

@@ -4,10 +4,12 @@
 TEST(sines_and_angles_match_the_c_library) {
     uint64_t seed = 1;
     for (int i = 0; i < 20000; i++) {
-        const float turns = (float)(4 * test_random(&seed) - 2), y = (float)(test_random(&seed) - 0.5);
+        const float turns = (float)(4 * test_random(&seed) - 2),
+                    y = (float)(test_random(&seed) - 0.5);
         assert_near(sine_of_turns(splat(turns))[0], sin(2 * M_PI * turns), 1e-6);
         assert_near(cosine_of_turns(splat(turns))[1], cos(2 * M_PI * turns), 2e-6);
-        assert_near(turns_of(splat(y), splat(turns / 4))[2], atan2((double)y, turns / 4) / (2 * M_PI), 1e-7);
+        assert_near(turns_of(splat(y), splat(turns / 4))[2],
+                    atan2((double)y, turns / 4) / (2 * M_PI), 1e-7);
     }
     assert_near(turns_of(splat(0), splat(0))[0], 0, 0);
 }
@@ -15,7 +17,8 @@ TEST(sines_and_angles_match_the_c_library) {
 TEST(powers_match_the_c_library) {
     uint64_t seed = 2;
     for (int i = 0; i < 20000; i++) {
-        const float base = (float)test_random(&seed), exponent = (float)pow(1000, test_random(&seed)) / 10;
+        const float base = (float)test_random(&seed),
+                    exponent = (float)pow(1000, test_random(&seed)) / 10;
         assert_near(power(splat(base), splat(exponent))[0], pow((double)base, exponent), 1e-6);
     }
     assert_near(power(splat(1), splat(100000))[0], 1, 0);
@@ -24,7 +27,8 @@ TEST(powers_match_the_c_library) {
 
 TEST(rounding_down_matches_floor) {
     static const float values[] = {-2.5F, -2, -1e-9F, 0, 0.999F, 1, 7.5F, 16777216};
-    for (size_t i = 0; i < sizeof values / sizeof *values; i++) assert_near(round_down(splat(values[i]))[3], floorf(values[i]), 0);
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++)
+        assert_near(round_down(splat(values[i]))[3], floorf(values[i]), 0);
 }
 
 int main(void) {

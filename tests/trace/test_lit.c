@@ -13,7 +13,8 @@ static Material colored(Rgb color) {
 static void set_table(Studio *studio, Material left, Material right) {
     studio_open(studio, 61, 43);
     studio->scene.stage.camera.from = (Vec){0.3F, 1.2F, 6};
-    studio->scene.background.texture = (Texture){TEXTURE_GRADIENT, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 1, 1}}, {1, 1}, 0};
+    studio->scene.background.texture =
+        (Texture){TEXTURE_GRADIENT, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 1, 1}}, {1, 1}, 0};
     Material floor = MATERIAL_DEFAULT;
     floor.texture = (Texture){TEXTURE_CHECKER, {{1, 1, 1}, {0.1F, 0.4F, 0.2F}}, {0.7F, 0.7F}, 0};
     studio_floor(studio, -1, studio_material(studio, floor));
@@ -29,13 +30,15 @@ TEST(brightness_is_l_dot_n_but_never_under_the_ambient_level) {
     studio_light(&studio, LAMP);
     studio.scene.materials.items[0] = colored((Rgb){1, 0.5F, 0});
     studio_add(&studio, spheres, (Sphere){{0, 0, 0}, 1, 0});
-    FOR_EACH_ISA(&studio) {
+    FOR_EACH_ISA (&studio) {
         studio_trace(&studio);
         for (int row = 0; row < 40; row++)
             for (int column = 0; column < 40; column++) {
-                const double x = (column - 19.5) / 20, y = (19.5 - row) / 20, z = sqrt(1 - x * x - y * y);
+                const double x = (column - 19.5) / 20, y = (19.5 - row) / 20,
+                             z = sqrt(1 - x * x - y * y);
                 const double l[3] = {-4 - x, 6 - y, 5 - z};
-                const double facing = (l[0] * x + l[1] * y + l[2] * z) / sqrt(l[0] * l[0] + l[1] * l[1] + l[2] * l[2]);
+                const double facing = (l[0] * x + l[1] * y + l[2] * z) /
+                                      sqrt(l[0] * l[0] + l[1] * l[1] + l[2] * l[2]);
                 const double expected = isnan(z) ? 0 : fmax(facing, 0.25);
                 const Rgb color = film_get(&studio.film, column, row);
                 assert_near(color.r, expected, 2e-5);
@@ -64,7 +67,8 @@ TEST(lights_of_every_kind_add_up_by_channel_under_both_ambient_rules) {
 
 TEST(highlights_exponents_glow_and_unlit_surfaces_match_their_formulas) {
     Material shiny = colored((Rgb){0.2F, 0.4F, 1}), flat = colored((Rgb){1, 0.5F, 0.2F});
-    shiny.specular = 0.7F, shiny.shine = 25, shiny.exponent = 3.5F, shiny.diffuse = 0.8F, shiny.metal = 0.3F;
+    shiny.specular = 0.7F, shiny.shine = 25, shiny.exponent = 3.5F, shiny.diffuse = 0.8F,
+    shiny.metal = 0.3F;
     shiny.glow = (Rgb){0.1F, 0, 0};
     flat.unlit = true;
     Studio studio;
@@ -81,9 +85,11 @@ TEST(mirrors_and_glass_match_the_laws_of_reflection_and_refraction) {
     Studio studio;
     set_table(&studio, mirror, glass);
     studio_light(&studio, (Light){LIGHT_POINT, {0, 2, 3}, {1, 1, 1}, 0.4F});
-    for (studio.settings.bounces = 0; studio.settings.bounces <= 4; studio.settings.bounces += 2) reference_check(&studio, 4);
+    for (studio.settings.bounces = 0; studio.settings.bounces <= 4; studio.settings.bounces += 2)
+        reference_check(&studio, 4);
     // From inside and off centre, part of the view is totally reflected.
-    studio.scene.stage.camera = (Camera){.from = {1.1F, 0.75F, 0.5F}, .at = {0, 0.9F, 0}, .up = {0, 1, 0}, .fov = 110};
+    studio.scene.stage.camera =
+        (Camera){.from = {1.1F, 0.75F, 0.5F}, .at = {0, 0.9F, 0}, .up = {0, 1, 0}, .fov = 110};
     reference_check(&studio, 8);
     assert_true(studio.counts.refract > 0 && studio.counts.refract < studio.counts.reflect / 2);
     studio_close(&studio);
@@ -106,10 +112,12 @@ TEST(a_light_on_the_surface_or_a_flat_triangle_gives_no_nan) {
     studio_light(&studio, (Light){LIGHT_POINT, {0, 0, 1}, {1, 1, 1}, 0});
     studio_light(&studio, (Light){LIGHT_DIRECTIONAL, {0, 0, 0}, {1, 1, 1}, 0});
     studio_add(&studio, spheres, (Sphere){{0, 0, 0}, 1, 0});
-    studio_add(&studio, triangles, (Triangle){{{-1, 0, 2}, {0, 0, 2}, {1, 0, 2}}, 0, TRIANGLE_PLAIN});
-    studio_add(&studio, triangles, (Triangle){{{0, 0, 3}, {0, 0, 3}, {0, 0, 3}}, 0, TRIANGLE_PLAIN});
+    studio_add(&studio, triangles,
+               (Triangle){{{-1, 0, 2}, {0, 0, 2}, {1, 0, 2}}, 0, TRIANGLE_PLAIN});
+    studio_add(&studio, triangles,
+               (Triangle){{{0, 0, 3}, {0, 0, 3}, {0, 0, 3}}, 0, TRIANGLE_PLAIN});
     for (studio.settings.shade = 0; studio.settings.shade < SHADE_COUNT; studio.settings.shade++)
-        FOR_EACH_ISA(&studio) {
+        FOR_EACH_ISA (&studio) {
             studio_trace(&studio);
             assert_true(isfinite(color_luminance(studio_mean(&studio))));
         }
@@ -120,7 +128,8 @@ TEST(a_map_wraps_a_sphere_with_east_to_the_right_and_north_up) {
     // Eight longitudes by two latitudes: red counts eastward, and the north is green.
     Picture map = {.width = 8, .height = 2, .bytes = calloc(16, 4)};
     require(map.bytes, "out of memory");
-    for (int i = 0; i < 16; i++) map.bytes[4 * i] = color_encode((float)(i % 8) / 7), map.bytes[4 * i + 1] = i < 8 ? 255 : 0;
+    for (int i = 0; i < 16; i++)
+        map.bytes[4 * i] = color_encode((float)(i % 8) / 7), map.bytes[4 * i + 1] = i < 8 ? 255 : 0;
     Studio studio;
     studio_open(&studio, 21, 21);
     studio.scene.stage.camera.ortho = 2.1F;
@@ -129,7 +138,9 @@ TEST(a_map_wraps_a_sphere_with_east_to_the_right_and_north_up) {
     studio.scene.materials.items[0].unlit = true;
     studio_add(&studio, spheres, (Sphere){{0, 0, 0}, 1, 0});
     studio_trace(&studio);
-    for (int x = 2; x < 19; x++) assert_near(film_get(&studio.film, x, 10).r, (3.5 + 4 * asin((x - 10) / 10.0) / M_PI) / 7, 0.005);
+    for (int x = 2; x < 19; x++)
+        assert_near(film_get(&studio.film, x, 10).r, (3.5 + 4 * asin((x - 10) / 10.0) / M_PI) / 7,
+                    0.005);
     assert_near(film_get(&studio.film, 10, 1).g, 1, 1e-6);
     assert_near(film_get(&studio.film, 10, 19).g, 0, 1e-6);
     studio_close(&studio);
@@ -138,7 +149,8 @@ TEST(a_map_wraps_a_sphere_with_east_to_the_right_and_north_up) {
 TEST(a_flat_background_is_fixed_to_the_picture) {
     Studio studio;
     studio_open(&studio, 20, 10);
-    studio.scene.background = (Background){{TEXTURE_GRADIENT, {{0, 1, 0}, {1, 1, 0}, {0, 0, 0}, {1, 0, 0}}, {1, 1}, 0}, true};
+    studio.scene.background = (Background){
+        {TEXTURE_GRADIENT, {{0, 1, 0}, {1, 1, 0}, {0, 0, 0}, {1, 0, 0}}, {1, 1}, 0}, true};
     studio_trace(&studio);
     for (int i = 0; i < 200; i++) {
         const int x = i % 20, y = i / 20;
@@ -176,7 +188,8 @@ TEST(a_block_shows_what_a_smaller_picture_shows) {
     studio_trace(&small);
     studio_trace(&large);
     for (int y = 0; y < large.height; y++)
-        for (int x = 0; x < large.width; x++) assert_near(film_get(&large.film, x, y).r, film_get(&small.film, x / 4, y / 4).r, 0);
+        for (int x = 0; x < large.width; x++)
+            assert_near(film_get(&large.film, x, y).r, film_get(&small.film, x / 4, y / 4).r, 0);
     assert_int_equal(large.counts.eye_hits, small.counts.eye_hits);
     studio_close(&small);
     studio_close(&large);
@@ -198,11 +211,13 @@ TEST(threads_and_interruptions_never_change_the_film) {
     assert_true(film_resize(&film, studio.width, studio.height, false, &error));
     for (int is_hurried = 0; is_hurried < 2; is_hurried++) {
         int calls = 1;
-        assert_true(tracer_start(tracer, world, &studio.scene.stage, &studio.settings, &film, &error));
+        assert_true(
+            tracer_start(tracer, world, &studio.scene.stage, &studio.settings, &film, &error));
         while (!tracer_advance(tracer, is_hurried ? 0 : CLOCK_NEVER)) calls++;
         assert_int_equal(calls > 10, is_hurried);
         for (int y = 0; y < film.height; y++)
-            for (int x = 0; x < film.width; x++) assert_near(film_get(&film, x, y).g, film_get(&studio.film, x, y).g, 0);
+            for (int x = 0; x < film.width; x++)
+                assert_near(film_get(&film, x, y).g, film_get(&studio.film, x, y).g, 0);
         assert_int_equal(tracer_counts(tracer).shadow, studio.counts.shadow);
     }
     tracer_free(tracer);

@@ -32,7 +32,7 @@ TEST(a_convex_diffuse_body_under_a_white_sky_shows_its_own_colour) {
     material.texture.colors[0] = (Rgb){0.9F, 0.5F, 0.1F};
     Studio studio;
     set_furnace(&studio, material);
-    FOR_EACH_ISA(&studio) {
+    FOR_EACH_ISA (&studio) {
         studio_trace(&studio);
         assert_near(studio_mean(&studio).r, 0.9, 0.002);
         assert_near(studio_mean(&studio).g, 0.5, 0.001);
@@ -45,8 +45,10 @@ TEST(no_material_gains_energy_at_any_angle_and_smooth_ones_lose_little) {
     static const float roughnesses[] = {0, 0.2F, 0.5F, 1}, offsets[] = {0, 0.7F, 0.95F, 0.995F};
     for (int i = 0; i < 5 * 16; i++) {
         Material material = MATERIAL_DEFAULT;
-        float *const shares[] = {&material.metal, &material.specular, &material.transmit, &material.reflect};
-        for (int share = 0; share < 4; share++) *shares[share] = i / 16 == 4 ? 0.4F : (float)(i / 16 == share);
+        float *const shares[] = {&material.metal, &material.specular, &material.transmit,
+                                 &material.reflect};
+        for (int share = 0; share < 4; share++)
+            *shares[share] = i / 16 == 4 ? 0.4F : (float)(i / 16 == share);
         material.roughness = roughnesses[i % 4];
         Studio studio;
         set_furnace(&studio, material);
@@ -55,7 +57,8 @@ TEST(no_material_gains_energy_at_any_angle_and_smooth_ones_lose_little) {
         studio.scene.spheres.items[0].center.x = offsets[i / 4 % 4];
         studio_trace(&studio);
         const float energy = studio_mean(&studio).r;
-        require(energy < 1.01F && energy > (material.roughness == 0 ? 0.88F : 0.25F), "material %d gives back %g", i, energy);
+        require(energy < 1.01F && energy > (material.roughness == 0 ? 0.88F : 0.25F),
+                "material %d gives back %g", i, energy);
         studio_close(&studio);
     }
 }
@@ -77,8 +80,10 @@ TEST(a_glowing_disc_lights_the_floor_by_its_form_factor) {
     Studio studio;
     look_at_floor(&studio, SHADE_PATH);
     const uint32_t lamp = studio_material(&studio, glowing((Rgb){3, 3, 3}));
-    studio_add(&studio, quadrics, (Quadric){QUADRIC_DISC, {0, 2, 0}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, 0, 1, 0, 360, lamp});
-    FOR_EACH_ISA(&studio) {
+    studio_add(
+        &studio, quadrics,
+        (Quadric){QUADRIC_DISC, {0, 2, 0}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, 0, 1, 0, 360, lamp});
+    FOR_EACH_ISA (&studio) {
         studio_trace(&studio);
         assert_near(studio_mean(&studio).r, 3 * 1.0 / (1 + 2 * 2), 0.003);
     }
@@ -113,16 +118,24 @@ TEST(aiming_bouncing_and_both_together_agree) {
         Studio studio;
         studio_open(&studio, 16, 16);
         studio.scene.stage.camera.from.y = 3;
-        studio.settings = (TraceSettings){.shade = SHADE_PATH, .samples = 512, .bounces = 2, .block = 1, .shadows = true, .aspect = 1};
+        studio.settings = (TraceSettings){.shade = SHADE_PATH,
+                                          .samples = 512,
+                                          .bounces = 2,
+                                          .block = 1,
+                                          .shadows = true,
+                                          .aspect = 1};
         studio_floor(&studio, -1, studio_material(&studio, plastic));
-        const uint32_t shiny = studio_material(&studio, metal), lamp = studio_material(&studio, glowing((Rgb){4, 2, 1}));
+        const uint32_t shiny = studio_material(&studio, metal),
+                       lamp = studio_material(&studio, glowing((Rgb){4, 2, 1}));
         studio_add(&studio, spheres, (Sphere){{0, 0, 0}, 1, shiny});
         if (source == 0) studio_light(&studio, (Light){LIGHT_POINT, {-4, 4, 1}, {1, 1, 1}, 2});
-        if (source == 1) studio_panel(&studio, (Vec){-2, 4, -1}, (Vec){3, 0, 0}, (Vec){0, 0, 2}, lamp);
+        if (source == 1)
+            studio_panel(&studio, (Vec){-2, 4, -1}, (Vec){3, 0, 0}, (Vec){0, 0, 2}, lamp);
         if (source == 1) studio_add(&studio, spheres, (Sphere){{4, 1, 0}, 1, lamp});
         if (source == 2) add_sky_with_a_sun(&studio);
         float means[3];
-        for (studio.settings.strategy = 0; studio.settings.strategy < 3; studio.settings.strategy++) {
+        for (studio.settings.strategy = 0; studio.settings.strategy < 3;
+             studio.settings.strategy++) {
             studio_trace(&studio);
             means[studio.settings.strategy] = studio_mean(&studio).r;
         }
@@ -138,8 +151,10 @@ TEST(a_lens_blurs_all_but_its_focal_plane) {
     studio_open(&studio, 32, 4);
     studio.settings.shade = SHADE_PATH;
     studio.settings.samples = 256;
-    studio.scene.stage.camera = (Camera){.from = {0, 0, 5}, .up = {0, 1, 0}, .fov = 2, .aperture = 0.4F};
-    studio_panel(&studio, (Vec){0, -9, 0}, (Vec){9, 0, 0}, (Vec){0, 18, 0}, studio_material(&studio, glowing((Rgb){1, 1, 1})));
+    studio.scene.stage.camera =
+        (Camera){.from = {0, 0, 5}, .up = {0, 1, 0}, .fov = 2, .aperture = 0.4F};
+    studio_panel(&studio, (Vec){0, -9, 0}, (Vec){9, 0, 0}, (Vec){0, 18, 0},
+                 studio_material(&studio, glowing((Rgb){1, 1, 1})));
     studio_trace(&studio);
     assert_near(film_get(&studio.film, 15, 1).r, 0, 0.01);
     assert_near(film_get(&studio.film, 16, 1).r, 1, 0.01);
@@ -148,7 +163,8 @@ TEST(a_lens_blurs_all_but_its_focal_plane) {
     studio_trace(&studio);
     for (int x = 0; x < 32; x++) {
         const double t = fmin(fmax((x - 15.5) * 2.5 * tan(M_PI / 180) / 0.2, -1), 1);
-        assert_near(film_get(&studio.film, x, 1).r, 0.5 + (t * sqrt(1 - t * t) + asin(t)) / M_PI, 0.04);
+        assert_near(film_get(&studio.film, x, 1).r, 0.5 + (t * sqrt(1 - t * t) + asin(t)) / M_PI,
+                    0.04);
     }
     studio_close(&studio);
 }
@@ -157,7 +173,8 @@ TEST(occlusion_under_a_ball_is_its_projected_solid_angle) {
     Studio studio;
     look_at_floor(&studio, SHADE_AO);
     studio_add(&studio, spheres, (Sphere){{0, 1.5F, 0}, 1, 0});
-    for (studio.settings.sampler = 0; studio.settings.sampler < SAMPLER_COUNT; studio.settings.sampler++) {
+    for (studio.settings.sampler = 0; studio.settings.sampler < SAMPLER_COUNT;
+         studio.settings.sampler++) {
         studio_trace(&studio);
         assert_near(studio_mean(&studio).r, 1 - 1 / (1.5 * 1.5), 0.01);
     }
@@ -167,8 +184,10 @@ TEST(occlusion_under_a_ball_is_its_projected_solid_angle) {
 TEST(bright_light_rolls_off_in_order_and_keeps_its_hue) {
     Error error;
     Film film = {0}, shown = {0};
-    assert_true(film_resize(&film, 100, 1, false, &error) && film_resize(&shown, 100, 1, false, &error));
-    for (int x = 0; x < 100; x++) film_set(&film, x, 0, color_scale((Rgb){0.5F, 1, 0.1F}, (float)x / 25));
+    assert_true(film_resize(&film, 100, 1, false, &error) &&
+                film_resize(&shown, 100, 1, false, &error));
+    for (int x = 0; x < 100; x++)
+        film_set(&film, x, 0, color_scale((Rgb){0.5F, 1, 0.1F}, (float)x / 25));
     tracer_roll_off(&film, &shown);
     for (int x = 1; x < 100; x++) {
         const Rgb color = film_get(&shown, x, 0);

@@ -12,13 +12,20 @@ static void check_every_view(Studio *studio, int allowed) {
 }
 
 static Quadric random_quadric(uint64_t *seed, QuadricKind kind, float spread, float size) {
-    Quadric shape = {kind, studio_random_point(seed, spread), {{size, 0, 0}, {0, size, 0}, {0, 0, size}}, .high = 1, .sweep = 360};
+    Quadric shape = {kind,
+                     studio_random_point(seed, spread),
+                     {{size, 0, 0}, {0, size, 0}, {0, 0, size}},
+                     .high = 1,
+                     .sweep = 360};
     const Vec axis = vec_unit(studio_random_point(seed, 1));
-    for (int i = 0; i < 3; i++) shape.axes[i] = vec_rotate(vec_add(shape.axes[i], studio_random_point(seed, size / 4)), axis, 70);
+    for (int i = 0; i < 3; i++)
+        shape.axes[i] =
+            vec_rotate(vec_add(shape.axes[i], studio_random_point(seed, size / 4)), axis, 70);
     shape.low = kind == QUADRIC_SPHERE ? -1 : 0;
     if (test_random(seed) < 0.5) shape.low = kind == QUADRIC_CONE ? 1 : 0.5F * shape.low + 0.3F;
     if (kind != QUADRIC_DISC && shape.low != 0 && test_random(seed) < 0.5) shape.high = 0.6F;
-    if (test_random(seed) < 0.5) shape.longitude = 100, shape.sweep = 60 + 250 * (float)test_random(seed);
+    if (test_random(seed) < 0.5)
+        shape.longitude = 100, shape.sweep = 60 + 250 * (float)test_random(seed);
     return shape;
 }
 
@@ -26,10 +33,15 @@ static void add_clutter(Studio *studio, uint64_t seed, int count, float size) {
     for (int i = 0; i < count; i++) {
         const Vec center = studio_random_point(&seed, 2);
         Triangle triangle = {.detail = TRIANGLE_PLAIN};
-        for (int corner = 0; corner < 3; corner++) triangle.corners[corner] = vec_add(center, studio_random_point(&seed, 2 * size));
-        if (i % 5 < 2) studio_add(studio, spheres, (Sphere){center, size * (float)(0.3 + test_random(&seed)), 0});
-        else if (i % 5 < 4) studio_add(studio, triangles, triangle);
-        else studio_add(studio, quadrics, random_quadric(&seed, (QuadricKind)(i % 3), 2, size));
+        for (int corner = 0; corner < 3; corner++)
+            triangle.corners[corner] = vec_add(center, studio_random_point(&seed, 2 * size));
+        if (i % 5 < 2)
+            studio_add(studio, spheres,
+                       (Sphere){center, size * (float)(0.3 + test_random(&seed)), 0});
+        else if (i % 5 < 4)
+            studio_add(studio, triangles, triangle);
+        else
+            studio_add(studio, quadrics, random_quadric(&seed, (QuadricKind)(i % 3), 2, size));
     }
 }
 
@@ -51,7 +63,8 @@ TEST(cut_spheres_cones_cylinders_and_discs_match_brute_force) {
         Studio studio;
         studio_open(&studio, 64, 48);
         studio_light(&studio, LAMP);
-        for (int i = 0; i < 12; i++) studio_add(&studio, quadrics, random_quadric(&seed, (QuadricKind)kind, 1.6F, 0.6F));
+        for (int i = 0; i < 12; i++)
+            studio_add(&studio, quadrics, random_quadric(&seed, (QuadricKind)kind, 1.6F, 0.6F));
         check_every_view(&studio, 2);
         studio_close(&studio);
     }
@@ -87,9 +100,14 @@ TEST(smooth_triangles_blend_their_normals_colours_and_coordinates) {
     Studio studio;
     studio_open(&studio, 48, 32);
     studio_light(&studio, LAMP);
-    const Vec normals[3] = {vec_unit((Vec){-1, -1, -3}), vec_unit((Vec){1, 0, -2}), vec_unit((Vec){0, 1, -4})};
-    studio_add(&studio, details, (TriangleDetail){{normals[0], normals[1], normals[2]}, {{0.1F, 0.2F}, {0.9F, 0.3F}, {0.4F, 0.8F}}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}});
-    studio_add(&studio, triangles, (Triangle){{{-2, -1.5F, 0}, {2, -1, 0.5F}, {0.1F, 1.6F, -1}}, 0, 0});
+    const Vec normals[3] = {vec_unit((Vec){-1, -1, -3}), vec_unit((Vec){1, 0, -2}),
+                            vec_unit((Vec){0, 1, -4})};
+    studio_add(&studio, details,
+               (TriangleDetail){{normals[0], normals[1], normals[2]},
+                                {{0.1F, 0.2F}, {0.9F, 0.3F}, {0.4F, 0.8F}},
+                                {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}});
+    studio_add(&studio, triangles,
+               (Triangle){{{-2, -1.5F, 0}, {2, -1, 0.5F}, {0.1F, 1.6F, -1}}, 0, 0});
     check_every_view(&studio, 0);
     studio_close(&studio);
 }
@@ -99,12 +117,14 @@ TEST(edge_shading_is_three_times_the_least_barycentric_weight) {
     studio_open(&studio, 32, 32);
     studio.scene.stage.camera.ortho = 2;
     studio.settings.shade = SHADE_EDGE;
-    studio_add(&studio, triangles, (Triangle){{{-1, 1, 0}, {1, 1, 0}, {-1, -1, 0}}, 0, TRIANGLE_PLAIN});
+    studio_add(&studio, triangles,
+               (Triangle){{{-1, 1, 0}, {1, 1, 0}, {-1, -1, 0}}, 0, TRIANGLE_PLAIN});
     studio_trace(&studio);
     for (int y = 0; y < 32; y++)
         for (int x = 0; x < 32; x++) {
             const double u = (x + 0.5) / 32, v = (y + 0.5) / 32;
-            assert_near(film_get(&studio.film, x, y).g, 3 * fmax(fmin(fmin(u, v), 1 - u - v), 0), 1e-5);
+            assert_near(film_get(&studio.film, x, y).g, 3 * fmax(fmin(fmin(u, v), 1 - u - v), 0),
+                        1e-5);
         }
     studio_close(&studio);
 }
@@ -118,18 +138,25 @@ TEST(no_ray_slips_between_triangles) {
         studio_open(&studio, 2 * SIDE - 1, 2 * SIDE - 1);
         const float scale = powf(10, (float)(trial % 9 - 3));
         const Vec eye = studio_random_point(&seed, 3 * scale);
-        studio.scene.stage.camera = (Camera){.from = eye, .at = vec_add(eye, (Vec){0, 0, -scale}), .up = {0, 1, 0}, .fov = 90};
+        studio.scene.stage.camera = (Camera){
+            .from = eye, .at = vec_add(eye, (Vec){0, 0, -scale}), .up = {0, 1, 0}, .fov = 90};
         Vec grid[SIDE + 1][SIDE + 1];
         for (int y = 0; y <= SIDE; y++)
             for (int x = 0; x <= SIDE; x++) {
-                const Vec along = {(float)(4 * x - 2 * SIDE) / (2 * SIDE - 1), (float)(4 * y - 2 * SIDE) / (2 * SIDE - 1), -1};
-                grid[y][x] = vec_add(eye, vec_scale(along, scale * (float)(4 + test_random(&seed))));
+                const Vec along = {(float)(4 * x - 2 * SIDE) / (2 * SIDE - 1),
+                                   (float)(4 * y - 2 * SIDE) / (2 * SIDE - 1), -1};
+                grid[y][x] =
+                    vec_add(eye, vec_scale(along, scale * (float)(4 + test_random(&seed))));
             }
         for (int y = 0; y < SIDE; y++)
             for (int x = 0; x < SIDE; x++)
                 for (int half = 0; half < 2; half++)
-                    studio_add(&studio, triangles, (Triangle){{grid[y][x], grid[y + half][x + 1 - half], grid[y + 1][x + 1]}, 0, TRIANGLE_PLAIN});
-        FOR_EACH_ISA(&studio) {
+                    studio_add(
+                        &studio, triangles,
+                        (Triangle){{grid[y][x], grid[y + half][x + 1 - half], grid[y + 1][x + 1]},
+                                   0,
+                                   TRIANGLE_PLAIN});
+        FOR_EACH_ISA (&studio) {
             studio_trace(&studio);
             assert_int_equal(studio.counts.eye_hits, studio.width * studio.height);
         }
@@ -144,13 +171,17 @@ TEST(there_is_no_shadow_acne_at_any_scale) {
         Studio studio;
         studio_open(&studio, 64, 40);
         studio.scene.stage.camera.from = (Vec){s, 2 * s, 6 * s};
-        studio_light(&studio, (Light){LIGHT_POINT, {-4e4F * s, 6e4F * s, 5e4F * s}, {0.5F, 0.5F, 0.5F}, 0});
+        studio_light(&studio,
+                     (Light){LIGHT_POINT, {-4e4F * s, 6e4F * s, 5e4F * s}, {0.5F, 0.5F, 0.5F}, 0});
         studio_light(&studio, (Light){LIGHT_POINT, {3 * s, 0, 3 * s}, {0.5F, 0.5F, 0.5F}, 0});
         studio_add(&studio, spheres, (Sphere){{0, -101 * s, 0}, 100 * s, 0});
         studio_add(&studio, spheres, (Sphere){{1.5F * s, 0, 0}, 0.8F * s, 0});
-        for (int i = 0; i < 6; i++) studio_add(&studio, quadrics, random_quadric(&seed, (QuadricKind)(i % 3), s, 0.6F * s));
+        for (int i = 0; i < 6; i++)
+            studio_add(&studio, quadrics, random_quadric(&seed, (QuadricKind)(i % 3), s, 0.6F * s));
         for (int i = 0; i < 400; i++) // slivers
-            studio_panel(&studio, vec_scale((Vec){-3 + 0.003F * (float)i, -1, -0.001F * (float)i}, s), vec_scale((Vec){0.003F, 0, -0.001F}, s), vec_scale((Vec){0.7F, 3, -1.1F}, s), 0);
+            studio_panel(
+                &studio, vec_scale((Vec){-3 + 0.003F * (float)i, -1, -0.001F * (float)i}, s),
+                vec_scale((Vec){0.003F, 0, -0.001F}, s), vec_scale((Vec){0.7F, 3, -1.1F}, s), 0);
         reference_check(&studio, 6);
         studio_close(&studio);
     }
@@ -162,16 +193,21 @@ TEST(no_light_leaks_into_a_closed_box_at_any_scale) {
         Studio studio;
         studio_open(&studio, 65, 65);
         const Vec tilt = vec_unit((Vec){1, 2, 3});
-        const Vec sides[3] = {vec_rotate((Vec){s, 0, 0}, tilt, 20), vec_rotate((Vec){0, s, 0}, tilt, 20), vec_rotate((Vec){0, 0, s}, tilt, 20)};
+        const Vec sides[3] = {vec_rotate((Vec){s, 0, 0}, tilt, 20),
+                              vec_rotate((Vec){0, s, 0}, tilt, 20),
+                              vec_rotate((Vec){0, 0, s}, tilt, 20)};
         const Vec far_corner = vec_add(sides[0], vec_add(sides[1], sides[2]));
         for (int i = 0; i < 3; i++) {
             studio_panel(&studio, (Vec){0, 0, 0}, sides[i], sides[(i + 1) % 3], 0);
             studio_panel(&studio, sides[(i + 2) % 3], sides[i], sides[(i + 1) % 3], 0);
-            studio_light(&studio, (Light){LIGHT_POINT, vec_sub(far_corner, vec_scale(sides[i], 4)), {1, 1, 1}, 0});
+            studio_light(
+                &studio,
+                (Light){LIGHT_POINT, vec_sub(far_corner, vec_scale(sides[i], 4)), {1, 1, 1}, 0});
         }
-        studio.scene.stage.camera = (Camera){.from = vec_scale(far_corner, 0.5F), .up = sides[1], .fov = 100};
+        studio.scene.stage.camera =
+            (Camera){.from = vec_scale(far_corner, 0.5F), .up = sides[1], .fov = 100};
         studio.scene.stage.ambient = 0;
-        FOR_EACH_ISA(&studio) {
+        FOR_EACH_ISA (&studio) {
             studio_trace(&studio);
             assert_int_equal(studio.counts.eye_hits, 65 * 65);
             assert_true(studio.counts.shadow > 1000);
