@@ -62,6 +62,10 @@ run: $(BUILD)/n88ray
 clean:
 	rm -rf $(BUILD)
 
+ifneq ($(filter clean,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
 # `make deps` alone prepares for the tests; beside other goals, for just those.
 GOALS := $(or $(filter-out deps,$(MAKECMDGOALS)),test)
 deps:
@@ -87,11 +91,12 @@ $$(BUILD)/%.$(1).o: %.c | $$(AFTER_DEPS)
 endef
 $(foreach isa,$(ISAS),$(eval $(call KERNEL_RULE,$(isa))))
 
-$(BUILD)/embedded/scenes.c: $(sort $(wildcard src/load/scenes/*.scene))
-$(BUILD)/embedded/palettes.c: $(sort $(wildcard palettes/*.hex))
+# A folder changes when a file is added to it or removed.
+$(BUILD)/embedded/scenes.c: $(sort $(wildcard src/load/scenes/*.scene)) src/load/scenes
+$(BUILD)/embedded/palettes.c: $(sort $(wildcard palettes/*.hex)) palettes
 $(BUILD)/embedded/%.c: src/load/embed.sh
 	@mkdir -p $(@D)
-	sh $< embedded_$* $(filter-out $<,$^) >$@
+	sh $< embedded_$* $(filter %.scene %.hex,$^) >$@
 
 $(BUILD)/embedded/%.o: $(BUILD)/embedded/%.c | $(AFTER_DEPS)
 	$(COMPILE) -o $@ $<
