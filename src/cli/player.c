@@ -19,14 +19,13 @@
 
 void player_start(Player *player, int descriptor, double fps, int cell_height) {
     // Echoed keys would push the picture about. A background job must leave the modes alone.
-    const pid_t foreground = tcgetpgrp(descriptor);
-    const bool owns_modes = foreground <= 0 || foreground == getpgrp();
-    *player = (Player){.output = descriptor,
-                       .input = owns_modes ? term_open_input(descriptor) : -1,
-                       .cell_height = cell_height,
-                       .interval = 1 / fps,
-                       .window = term_size(descriptor),
-                       .kitty_id = (uint32_t)getpid() << 8};
+    *player =
+        (Player){.output = descriptor,
+                 .input = term_is_in_background(descriptor) ? -1 : term_open_input(descriptor),
+                 .cell_height = cell_height,
+                 .interval = 1 / fps,
+                 .window = term_size(descriptor),
+                 .kitty_id = (uint32_t)getpid() << 8};
     term_guard_enter(&(TermModes){descriptor, player->input, SAVE_CURSOR "\033[?25l",
                                   END_UPDATE "\033[0m\033[?25h"});
 }

@@ -16,11 +16,6 @@ Progress progress_start(void) {
     return (Progress){.start = now, .due = isatty(STDERR_FILENO) ? now + FIRST_DELAY : CLOCK_NEVER};
 }
 
-static bool is_in_background(void) {
-    const pid_t foreground = tcgetpgrp(STDERR_FILENO);
-    return foreground > 0 && foreground != getpgrp();
-}
-
 // Short of the last column, where a terminal may wrap.
 static int usable_columns(void) {
     return term_size(STDERR_FILENO).columns - 1;
@@ -49,7 +44,7 @@ void progress_update(Progress *progress, double share) {
     const double now = clock_seconds();
     if (now < progress->due) return;
     progress->due = now + INTERVAL;
-    if (is_in_background()) return;
+    if (term_is_in_background(STDERR_FILENO)) return;
     char line[BAR_MOST + FIGURES_SIZE + sizeof "[] "], *end = line;
     const int columns = usable_columns(), room = columns - (int)sizeof "[] 100%  00:00:00 left";
     if (room >= BAR_LEAST) {

@@ -1,18 +1,17 @@
 #include "encode/xterm.h"
 
-enum { FIRST_OF_CUBE = 16, FIRST_GREY = 232, GREYS = 24 };
+#include "image/oklab.h"
+
+#include <string.h>
+
+enum { FIRST_OF_CUBE = 16, CUBE_STEPS = 6, FIRST_GREY = 232, GREYS = 24, CANDIDATES = 8 + 2 };
+
+// The greys lie much closer together than the cube's colours. By plain distance they would win
+// every dull colour, and a green palette would come out grey.
+static const float CHROMA_WEIGHT = 3;
 
 static uint8_t cube_level(int step) {
     return (uint8_t)(step == 0 ? 0 : 55 + 40 * step);
-}
-
-static int nearest_cube_step(int level) {
-    return level < 48 ? 0 : level < 115 ? 1 : (level - 35) / 40;
-}
-
-static int distance_squared(Srgb a, Srgb b) {
-    const int red = a.r - b.r, green = a.g - b.g, blue = a.b - b.b;
-    return red * red + green * green + blue * blue;
 }
 
 Srgb xterm_color(int index) {
@@ -24,11 +23,39 @@ Srgb xterm_color(int index) {
     return (Srgb){cube_level(steps / 36), cube_level(steps / 6 % 6), cube_level(steps % 6)};
 }
 
+static int cube_step_below(int level) {
+    return int_min(int_max(level - 55, 0) / 40, CUBE_STEPS - 2);
+}
+
+// The corners of the cube's cell that holds the colour, and the greys on either side of it.
+static void list_candidates(Srgb color, int candidates[CANDIDATES]) {
+    const int corner = FIRST_OF_CUBE + 36 * cube_step_below(color.r) +
+                       6 * cube_step_below(color.g) + cube_step_below(color.b);
+    for (int i = 0; i < 8; i++) candidates[i] = corner + 36 * (i >> 2) + 6 * (i >> 1 & 1) + (i & 1);
+    const int level = (2 * color.r + 7 * color.g + color.b) / 10;
+    candidates[8] = FIRST_GREY + int_min(int_max(level - 8, 0) / 10, GREYS - 2);
+    candidates[9] = candidates[8] + 1;
+}
+
+static float difference(Vec oklab, Srgb color) {
+    const Vec apart = vec_sub(oklab, oklab_from_srgb(color));
+    return hypotf(apart.x, CHROMA_WEIGHT * hypotf(apart.y, apart.z));
+}
+
 int xterm_nearest(Srgb color) {
-    int best = FIRST_OF_CUBE + 36 * nearest_cube_step(color.r) + 6 * nearest_cube_step(color.g) +
-               nearest_cube_step(color.b);
-    for (int grey = FIRST_GREY; grey < FIRST_GREY + GREYS; grey++)
-        if (distance_squared(color, xterm_color(grey)) < distance_squared(color, xterm_color(best)))
-            best = grey;
+    int candidates[CANDIDATES];
+    list_candidates(color, candidates);
+    for (int i = 0; i < CANDIDATES; i++) {
+        const Srgb candidate = xterm_color(candidates[i]);
+        if (memcmp(&candidate, &color, sizeof color) == 0) return candidates[i];
+    }
+    const Vec oklab = oklab_from_srgb(color);
+    int best = candidates[0];
+    float least = HUGE_VALF;
+    for (int i = 0; i < CANDIDATES; i++) {
+        const float apart = difference(oklab, xterm_color(candidates[i]));
+        if (apart < least) best = candidates[i];
+        least = fminf(least, apart);
+    }
     return best;
 }

@@ -4,5 +4,6 @@
 
 #include "base/color.h"
 
+// The one that looks most like `color`, with hue counting for more than lightness.
 int xterm_nearest(Srgb color);
 Srgb xterm_color(int index);

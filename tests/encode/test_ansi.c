@@ -229,20 +229,23 @@ TEST(a_cast_is_json_whose_events_play_each_frame_on_time) {
     for (int i = 0; i < 3; i++) cells_free(&cells[i]);
 }
 
-static int distance_squared(Srgb a, Srgb b) {
-    return (a.r - b.r) * (a.r - b.r) + (a.g - b.g) * (a.g - b.g) + (a.b - b.b) * (a.b - b.b);
-}
-
-TEST(the_nearest_xterm_color_is_the_one_that_a_full_search_finds) {
+TEST(each_xterm_color_is_its_own_nearest) {
     assert_memory_equal(&((Srgb[]){xterm_color(67), xterm_color(226), xterm_color(255)}),
                         "\x5f\x87\xaf\xff\xff\x00\xee\xee\xee", 9);
-    uint64_t seed = 6;
-    for (int i = 0; i < 3000; i++) {
-        const uint32_t bits = (uint32_t)(test_random(&seed) * (1 << 24));
-        const Srgb color = {(uint8_t)bits, (uint8_t)(bits >> 8), (uint8_t)(bits >> 16)};
-        const int found = distance_squared(color, xterm_color(xterm_nearest(color)));
-        for (int index = 16; index < 256; index++)
-            assert_true(found <= distance_squared(color, xterm_color(index)));
+    for (int index = 16; index < 256; index++)
+        assert_int_equal(xterm_nearest(xterm_color(index)), index);
+}
+
+TEST(among_xterm_colors_grey_stays_grey_and_dull_green_stays_green) {
+    for (int level = 0; level < 256; level++) {
+        const Srgb grey =
+            xterm_color(xterm_nearest((Srgb){(uint8_t)level, (uint8_t)level, (uint8_t)level}));
+        assert_true(grey.r == grey.g && grey.g == grey.b && abs(grey.r - level) <= 9);
+    }
+    const Srgb greens[] = {{0x0f, 0x38, 0x0f}, {0x30, 0x62, 0x30}};
+    for (int i = 0; i < 2; i++) {
+        const Srgb shown = xterm_color(xterm_nearest(greens[i]));
+        assert_true(shown.g > shown.r && shown.g > shown.b);
     }
 }
 
@@ -265,7 +268,8 @@ int main(void) {
         cmocka_unit_test(the_size_is_within_two_percent_of_the_least_possible),
         cmocka_unit_test(changes_turn_any_screen_into_the_next_and_bring_the_cursor_back),
         cmocka_unit_test(a_cast_is_json_whose_events_play_each_frame_on_time),
-        cmocka_unit_test(the_nearest_xterm_color_is_the_one_that_a_full_search_finds),
+        cmocka_unit_test(each_xterm_color_is_its_own_nearest),
+        cmocka_unit_test(among_xterm_colors_grey_stays_grey_and_dull_green_stays_green),
         cmocka_unit_test(auto_takes_the_shortest_codes_that_are_true),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
