@@ -8,8 +8,8 @@
 enum {
     LEAF_MOST = 12, // a longer run becomes a node
     LEAF_SMALL = 4, // below the root, a run this short is not split even when a slot is free
-    EVEN_DEPTH =
-        BVH_DEEPEST - 8 // from here on runs are halved, so that no layout can pass BVH_DEEPEST
+    // From here on runs are halved, so that no layout can pass BVH_DEEPEST.
+    EVEN_DEPTH = BVH_DEEPEST - 8
 };
 
 // The tree grows a level at a time. Until its turn comes, a node's memory holds its Run.

@@ -16,8 +16,7 @@ typedef struct {
     Vecs diffuse[PACKET_VECTORS], highlight[PACKET_VECTORS]; // summed over the lights
 } Layer;
 
-// The rule of light: brightness is the sum of L.N over the lights, but never under the ambient
-// level.
+// The rule of light: brightness is L.N, summed over the lights, but at least the ambient level.
 INLINE Vecs brightness(Vecs light, Floats ambient, AmbientRule rule) {
     return rule == AMBIENT_FLOOR ? vecs_most(light, vecs_grey(ambient))
                                  : vecs_add(light, vecs_grey(ambient));
@@ -38,7 +37,7 @@ static void add_light(Layer *layer, const Light *light) {
         facing[vector] = vecs_dot(toward.direction, surface->normal);
         Mask lanes = surface->lanes & less(splat(0), facing[vector]);
         if (!layer->is_matte) lanes = but_not(lanes, less(splat(0), layer->finishes[vector].unlit));
-        packet_aim(&to_light, vector, lanes, surface->point, toward.direction, toward.distance);
+        aim_shadow(&to_light, vector, lanes, surface, toward);
     }
     cast_shadows(layer->shading, &to_light);
 

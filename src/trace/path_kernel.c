@@ -149,8 +149,7 @@ static void aim_at_source(Paths *paths, int use, bool is_last) {
         lights[vector] = vecs_scale(vecs_mul(scattering.value, arrival.light), share);
         const Mask lanes = surface->lanes & less(splat(0), vecs_largest(lights[vector])) &
                            less(splat(0), vecs_dot(arrival.toward.direction, surface->face));
-        packet_aim(&to_source, vector, lanes, surface->point, arrival.toward.direction,
-                   arrival.toward.distance);
+        aim_shadow(&to_source, vector, lanes, surface, arrival.toward);
     }
     cast_shadows(paths->shading, &to_source);
     FOR_EACH_BIT (vector, to_source.live)

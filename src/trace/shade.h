@@ -35,6 +35,12 @@ INLINE Toward light_toward(const Light *light, Vecs point) {
     return (Toward){vecs_scale(offset, 1 / distance), distance};
 }
 
+// Aims a shadow ray. It stops just short, so that a surface on which the light lies can't hide it.
+INLINE void aim_shadow(Packet *to_light, uint32_t vector, Mask lanes, const Surface *from,
+                       Toward toward) {
+    packet_aim(to_light, vector, lanes, from->point, toward.direction, 0.9999F * toward.distance);
+}
+
 // In the lanes that hit a light's ball.
 INLINE Vecs ball_color(const Stage *stage, const Hits *hits) {
     Vecs color = vecs_grey(splat(0));

@@ -124,6 +124,18 @@ TEST(a_light_on_the_surface_or_a_flat_triangle_gives_no_nan) {
     studio_close(&studio);
 }
 
+TEST(a_light_on_the_ceiling_lights_the_whole_floor) {
+    Studio studio;
+    studio_open(&studio, 32, 32);
+    studio.scene.stage.camera = (Camera){.from = {0, 1, 1}, .up = {0, 1, 0}, .fov = 40};
+    studio_light(&studio, (Light){LIGHT_POINT, {0.3F, 2.7F, 0.1F}, {1, 1, 1}, 0});
+    studio_floor(&studio, 0, 0);
+    studio_floor(&studio, 2.7F, 0);
+    studio_trace(&studio);
+    for (int i = 0; i < 32 * 32; i++) assert_true(film_get(&studio.film, i % 32, i / 32).r > 0.8F);
+    studio_close(&studio);
+}
+
 TEST(a_map_wraps_a_sphere_with_east_to_the_right_and_north_up) {
     // Eight longitudes by two latitudes: red counts eastward, and the north is green.
     Picture map = {.width = 8, .height = 2, .bytes = calloc(16, 4)};
@@ -235,6 +247,7 @@ int main(void) {
         cmocka_unit_test(mirrors_and_glass_match_the_laws_of_reflection_and_refraction),
         cmocka_unit_test(work_does_not_double_with_each_bounce_in_nested_glass),
         cmocka_unit_test(a_light_on_the_surface_or_a_flat_triangle_gives_no_nan),
+        cmocka_unit_test(a_light_on_the_ceiling_lights_the_whole_floor),
         cmocka_unit_test(a_map_wraps_a_sphere_with_east_to_the_right_and_north_up),
         cmocka_unit_test(a_flat_background_is_fixed_to_the_picture),
         cmocka_unit_test(cover_is_the_share_of_rays_that_hit_and_the_colour_is_theirs_alone),
