@@ -21,7 +21,7 @@ static void write_bash_case(const Option *option, Buffer *script) {
     switch (option->kind) {
     case VALUE_PATH: buffer_append_text(script, ") files=yes"); break;
     case VALUE_PALETTE:
-        buffer_append_text(script, ") files=yes names=$(\"$1\" --list palettes)");
+        buffer_append_text(script, ") files=yes names=$(\"$1\" --list palettes 2>/dev/null)");
         break;
     case VALUE_CHOICE:
         buffer_append_text(script, ") names='");
@@ -44,7 +44,7 @@ void completion_write_bash(Buffer *script) {
     buffer_append_text(script, "    *) if [[ $word == -* ]]; then names='");
     for (int id = 0; id < OPTION_COUNT; id++) buffer_printf(script, "--%s\n", options[id].name);
     buffer_append_text(
-        script, "'; else files=yes names=$(\"$1\" --list scenes); fi ;;\n"
+        script, "'; else files=yes names=$(\"$1\" --list scenes 2>/dev/null); fi ;;\n"
                 "    esac\n"
                 "    COMPREPLY=()\n"
                 "    if [[ $files ]]; then\n"
@@ -67,7 +67,8 @@ static void write_zsh_option(const Option *option, Buffer *script) {
     else
         buffer_printf(script, "    '--%s%s[", option->name, joint);
     write_summary(option, script);
-    buffer_printf(script, has_value ? "]:%s:" : "]%.0s", option->name);
+    buffer_append_text(script, "]");
+    if (has_value) buffer_printf(script, ":%s:", option->name);
     if (option->kind == VALUE_PATH) buffer_append_text(script, "_files");
     if (option->kind == VALUE_PALETTE) buffer_append_text(script, "{_n88ray_names palettes}");
     if (option->kind == VALUE_CHOICE) {

@@ -32,8 +32,7 @@ static bool show_palette(const Settings *settings, Buffer *text, Error *error) {
     buffer_free(&path);
     if (!ok) return false;
     report_warnings(&warnings);
-    // Only --color changes the answer, so that it is the same on any terminal as in a file.
-    if (settings->color != COLOR_AUTO) palette = settings_shown_palette(settings, &palette);
+    palette = settings_shown_palette(settings, &palette);
     list_write_colors(&palette, '\n', text);
     return true;
 }

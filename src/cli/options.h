@@ -4,7 +4,8 @@
 
 #include "frame/settings.h"
 
-// In the order of --help.
+// In the order of --help. PALETTE to GAMMA serve only the dither, and SHADE to TURN only the
+// tracer.
 typedef enum {
     OPTION_OUTPUT,
     OPTION_FORMAT,
@@ -50,8 +51,6 @@ typedef enum {
     OPTION_VERSION,
     OPTION_COUNT
 } OptionId;
-
-enum { OPTION_FIRST_OF_TRACING = OPTION_SHADE, OPTION_LAST_OF_TRACING = OPTION_TURN };
 
 typedef enum { LIST_SCENES, LIST_PALETTES } Listing;
 typedef enum { GENERATE_MAN, GENERATE_BASH, GENERATE_ZSH, GENERATE_FISH } Generated;

@@ -180,11 +180,14 @@ static bool check_terminal_palette(const Settings *settings, Error *error) {
                      names_at(color_mode_names(), (int)settings->color));
 }
 
-static bool choose_device(Request *request, const Surroundings *surroundings, Error *error) {
+static bool choose_device(Request *request, Action action, const Surroundings *surroundings,
+                          Error *error) {
     Settings *settings = &request->settings;
     if (settings->format == FORMAT_CP437) return keep_to_cp437(settings, error);
     if (!is_for_terminals(settings->format)) return true;
-    if (surroundings->is_terminal && writes_standard_output(request))
+    // --show-palette writes a palette file, which is the same wherever it goes.
+    if (surroundings->is_terminal && writes_standard_output(request) &&
+        action != ACTION_SHOW_PALETTE)
         settings->device = device_of(&surroundings->terminal);
     if (surroundings->wants_no_color && !request->given[OPTION_COLOR] && !settings->palette)
         settings->color = COLOR_NONE;
@@ -201,13 +204,20 @@ static bool choose_frames(Request *request, Error *error) {
                      request->frame, request->frames, request->frames - 1);
 }
 
-static void warn_of_idle_options(const Request *request, Action action, Warnings *warnings) {
-    const char *untraced = action == ACTION_SHOW_SCENE                 ? "--show-scene"
-                           : picture_is_named(request->settings.input) ? "a picture"
-                                                                       : NULL;
-    for (int id = OPTION_FIRST_OF_TRACING; untraced && id <= OPTION_LAST_OF_TRACING; id++)
+static void warn_of_range(const Request *request, OptionId first, OptionId last, const char *what,
+                          Warnings *warnings) {
+    for (OptionId id = first; id <= last; id++)
         if (request->given[id])
-            warnings_add(warnings, "--%s has no effect on %s", options[id].name, untraced);
+            warnings_add(warnings, "--%s has no effect on %s", options[id].name, what);
+}
+
+static void warn_of_idle_options(const Request *request, Action action, Warnings *warnings) {
+    if (action == ACTION_SHOW_SCENE)
+        warn_of_range(request, OPTION_SHADE, OPTION_TURN, "--show-scene", warnings);
+    if (picture_is_named(request->settings.input))
+        warn_of_range(request, OPTION_SHADE, OPTION_TURN, "a picture", warnings);
+    if (request->settings.product == PRODUCT_FILM)
+        warn_of_range(request, OPTION_PALETTE, OPTION_GAMMA, "raw output", warnings);
     if (action == ACTION_WRITE && request->settings.product == PRODUCT_CELLS &&
         request->settings.scale > 1)
         warnings_add(warnings, "--scale has no effect on %s, which has no pixels",
@@ -223,8 +233,9 @@ bool plan_make(Request *request, const Surroundings *surroundings, Action *actio
         return true;
     }
     if (!choose_action(request, surroundings, action, error) || !choose_format(request, error) ||
-        !choose_product(request, *action, error) || !choose_device(request, surroundings, error) ||
-        !choose_frames(request, error) || !check_terminal_palette(&request->settings, error))
+        !choose_product(request, *action, error) ||
+        !choose_device(request, *action, surroundings, error) || !choose_frames(request, error) ||
+        !check_terminal_palette(&request->settings, error))
         return false;
     choose_size(request, surroundings);
     if (!check_size(&request->settings, error)) return false;

@@ -148,6 +148,9 @@ TEST(an_option_that_can_have_no_effect_gets_a_warning) {
     plan(&pipe_end, "photo.png --fov 30 -d bayer");
     assert_int_equal(warnings.count, 1);
     assert_contains(warnings.lines[0].text, "--fov");
+    plan(&pipe_end, "--raw -f png --seed 1 --gamma 2");
+    assert_int_equal(warnings.count, 1);
+    assert_contains(warnings.lines[0].text, "--gamma");
     plan(&pipe_end, "--fov 30 -f png --scale 2");
     assert_int_equal(warnings.count, 0);
 }
