@@ -109,5 +109,6 @@ bool dither_cells(Dither *dither, const DitherSettings *settings, const Palette 
     const Pass pass = start_pass(dither, settings, palette, film, mode_has_tall_dots(mode));
     run_job(dither->pool, (Job){.pass = &pass, .rows = cells->rows, .cells = cells},
             film->width * grid.down);
-    return settings->kind != DITHER_DIFFUSE || search_cells(&pass, &dither->scratch, cells, error);
+    return settings->kind != DITHER_DIFFUSE ||
+           search_cells(&pass, dither->pool, &dither->scratch, cells, error);
 }

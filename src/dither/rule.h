@@ -1,6 +1,7 @@
 // The dot rule. Every dither that draws on thresholds, for dots or for cells, comes down to this.
 #pragma once
 
+#include "dither/unrolled.h"
 #include "image/palette.h"
 #include "simd/lanes.h"
 
@@ -19,12 +20,11 @@ INLINE Ints corner_drawn(const Floats u[3], const Floats rgb[3]) {
 
 // The same rule for any odds: a dot climbs to each rank with the odds of that rank or a higher one.
 INLINE Ints rank_drawn(Floats u, const Floats odds[PALETTE_MOST]) {
+    enum { TOP = PALETTE_MOST - 1 };
     Floats this_or_higher[PALETTE_MOST], total = {0};
-#pragma GCC unroll 8
-    for (int rank = PALETTE_MOST - 1; rank >= 0; rank--) this_or_higher[rank] = total += odds[rank];
+    FOR_UNROLLED (i, PALETTE_MOST) this_or_higher[TOP - i] = total += odds[TOP - i];
     Ints drawn = {0};
-#pragma GCC unroll 8
-    for (int rank = 1; rank < PALETTE_MOST; rank++)
+    FOR_UNROLLED (rank, PALETTE_MOST)
         drawn = pick_ints(is_on(u * total, this_or_higher[rank]), splat_int(rank), drawn);
     return drawn;
 }

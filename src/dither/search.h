@@ -6,4 +6,4 @@
 #include "dither/span.h"
 
 // Improves on fitted cells; those with unpainted dots stay. `scratch` keeps its memory.
-bool search_cells(const Pass *pass, Buffer *scratch, Cells *cells, Error *error);
+bool search_cells(const Pass *pass, Pool *pool, Buffer *scratch, Cells *cells, Error *error);

@@ -61,7 +61,7 @@ static void add_choice(SearchModel *model, Glyph glyph, bool is_reversed,
         choices->is_reversed[number] = is_reversed;
         choices->energies[number] = energy;
         for (int i = 0; i < MODE_MOST_DOTS; i++) choices->covers[i][number] = covers[i];
-    } while (++number % LANES);
+    } while (++number % ISA_MOST_LANES);
 }
 
 static void add_mosaics(SearchModel *model, const Mode *mode) {
@@ -104,7 +104,7 @@ static void add_eighths(SearchModel *model, CellGrid grid, bool is_reversed) {
 }
 
 static int end_group(Choices *choices) {
-    return choices->count = (choices->count + LANES - 1) / LANES * LANES;
+    return choices->count = (choices->count + ISA_MOST_LANES - 1) / ISA_MOST_LANES * ISA_MOST_LANES;
 }
 
 void search_model_make(SearchModel *model, const Mode *mode, bool may_reverse) {

@@ -6,7 +6,6 @@
 #pragma once
 
 #include "dither/mode.h"
-#include "simd/lanes.h"
 
 enum {
     BLUR_SHAPE, // narrow
@@ -41,3 +40,14 @@ typedef struct {
 } SearchModel;
 
 void search_model_make(SearchModel *model, const Mode *mode, bool may_reverse);
+
+// With two colours, a cell's cost is linear in a glyph's covers and in its energy.
+typedef struct {
+    float blank, per_energy, per_cover[MODE_MOST_DOTS];
+} Prices;
+
+// The cheapest of the first `count` choices, if it costs less than `*least_cost`, which it then
+// lowers. Otherwise -1.
+typedef int SearchCheapest(const Choices *choices, int count, int dots, const Prices *prices,
+                           float *least_cost);
+KERNEL_DECLARE(SearchCheapest, search_cheapest);

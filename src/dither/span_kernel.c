@@ -3,8 +3,6 @@
 #include "dither/rule.h"
 #include "simd/maths.h"
 
-#define EACH(index, count) _Pragma("GCC unroll 8") for (int index = 0; index < (count); index++)
-
 // What rounding leaves of odds that should be 0.
 static const float NEGLIGIBLE = 4e-5F;
 static const float LIKELY = 0.01F;
@@ -42,18 +40,20 @@ INLINE Row start_row(const Pass *pass, int y) {
 // The light that the dots should average to, in the terms of Map.lights.
 INLINE void load_light(const Row *row, int x, Floats light[3]) {
     Floats rgb[3];
-    EACH(i, 3) rgb[i] = clamp(load(row->channels[i] + x), 0, 1);
-    if (row->exponent != 1) EACH(i, 3) rgb[i] = power(rgb[i], splat(row->exponent));
-    EACH(i, 3) light[i] = rgb[i];
-    if (row->map_kind != MAP_CHANNELS) EACH(i, 3) light[i] = apply(&row->map->stretch[i], rgb);
+    FOR_UNROLLED (i, 3) rgb[i] = clamp(load(row->channels[i] + x), 0, 1);
+    if (row->exponent != 1)
+        FOR_UNROLLED (i, 3) rgb[i] = power(rgb[i], splat(row->exponent));
+    FOR_UNROLLED (i, 3) light[i] = rgb[i];
+    if (row->map_kind != MAP_CHANNELS)
+        FOR_UNROLLED (i, 3) light[i] = apply(&row->map->stretch[i], rgb);
 }
 
 // One u picks a corner if it is below the channels that are on, and not below those that are off.
 INLINE void channel_odds(const Floats rgb[3], Floats odds[PALETTE_MOST]) {
     static const int bits[3] = {CORNER_RED, CORNER_GREEN, CORNER_BLUE};
-    EACH(corner, PALETTE_MOST) {
+    FOR_UNROLLED (corner, PALETTE_MOST) {
         Floats below = splat(1), from = splat(0);
-        EACH(i, 3) {
+        FOR_UNROLLED (i, 3) {
             if (corner & bits[i])
                 below = least(below, rgb[i]);
             else
@@ -66,7 +66,7 @@ INLINE void channel_odds(const Floats rgb[3], Floats odds[PALETTE_MOST]) {
 // A grey is shared between the two ranks around it.
 INLINE void ramp_odds(const Map *map, Floats grey, Floats odds[PALETTE_MOST]) {
     Floats reached = splat(1);
-    EACH(rank, PALETTE_MOST) {
+    FOR_UNROLLED (rank, PALETTE_MOST) {
         Floats passed = {0};
         if (rank + 1 < int_min(map->count, PALETTE_MOST)) {
             const float low = map->lights[rank].g, high = map->lights[rank + 1].g;
@@ -81,18 +81,18 @@ INLINE void ramp_odds(const Map *map, Floats grey, Floats odds[PALETTE_MOST]) {
 INLINE void mix_odds(Reader *reader, const Floats light[3], Floats odds[PALETTE_MOST]) {
     const Mix *mix = &reader->pass->map->mix;
     Floats best = splat(-INFINITY);
-    EACH(rank, PALETTE_MOST) odds[rank] = splat(0);
+    FOR_UNROLLED (rank, PALETTE_MOST) odds[rank] = splat(0);
     for (int tried = 0; tried < mix->count && any(less(best, splat(-NEGLIGIBLE))); tried++) {
         const uint8_t number = reader->recent[tried];
         const MixRegion *region = &mix->regions[number];
         Floats bounds[PALETTE_MOST], inside = splat(0);
-        EACH(rank, PALETTE_MOST) {
+        FOR_UNROLLED (rank, PALETTE_MOST) {
             bounds[rank] = apply(&region->bounds[rank], light);
             inside = least(inside, bounds[rank]);
         }
         const Mask is_better = less(best, least(inside, splat(-NEGLIGIBLE)));
         best = most(best, inside);
-        EACH(rank, PALETTE_MOST) {
+        FOR_UNROLLED (rank, PALETTE_MOST) {
             const Floats share = bounds[rank] * (float)(region->members >> rank & 1);
             odds[rank] = pick(is_better, share, odds[rank]);
         }
@@ -101,8 +101,8 @@ INLINE void mix_odds(Reader *reader, const Floats light[3], Floats odds[PALETTE_
             reader->recent[0] = number;
         }
     }
-    EACH(rank, PALETTE_MOST)
-    odds[rank] = pick(less(odds[rank], splat(NEGLIGIBLE)), splat(0), odds[rank]);
+    FOR_UNROLLED (rank, PALETTE_MOST)
+        odds[rank] = pick(less(odds[rank], splat(NEGLIGIBLE)), splat(0), odds[rank]);
 }
 
 INLINE void find_odds(Reader *reader, const Floats light[3], Floats odds[PALETTE_MOST]) {
@@ -142,7 +142,7 @@ INLINE Ints clear_uncovered(const Row *row, int x, Ints drawn) {
 INLINE void draw_row(Reader *reader, const Row *row, uint8_t *slots) {
     const bool needs_odds = row->map_kind != MAP_CHANNELS && row->is_dithered;
     int32_t packed_slots = 0;
-    EACH(rank, PALETTE_MOST) packed_slots |= (row->map->slots[rank] & 7) << 4 * rank;
+    FOR_UNROLLED (rank, PALETTE_MOST) packed_slots |= (row->map->slots[rank] & 7) << 4 * rank;
     for (int x = 0; x < row->width; x += LANES) {
         Floats light[3], odds[PALETTE_MOST] = {{0}};
         load_light(row, x, light);
@@ -172,7 +172,7 @@ void KERNEL(span_read)(Reader *reader, int x, int y, Span *span) {
         load_light(&row, x, light);
         find_odds(reader, light, odds);
         Ints likely = {0};
-        EACH(rank, PALETTE_MOST) {
+        FOR_UNROLLED (rank, PALETTE_MOST) {
             store(&span->odds[rank][i], odds[rank]);
             likely = pick_ints(less(splat(LIKELY), odds[rank]), likely | 1 << rank, likely);
         }

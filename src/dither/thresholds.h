@@ -3,6 +3,7 @@
 
 #include "dither/dither.h"
 #include "dither/noise.h"
+#include "dither/unrolled.h"
 #include "sample/random.h"
 
 enum { BAYER_SIDE = 16, BAYER_STRIDE = BAYER_SIDE + ISA_MOST_LANES };
@@ -48,9 +49,7 @@ INLINE void thresholds_at(ThresholdRow row, int x, Floats u[3]) {
     }
     // A hash starts a congruential generator, whose multiplier is from Steele and Vigna (2022).
     Uints bits = random_key(row.key + (Uints){0}, (Uints)(x + lane_numbers()));
-#pragma GCC unroll 3
-    for (int channel = 0; channel < 3; channel++, bits *= 0x915f77f5U)
-        u[channel] = random_unit(bits);
+    FOR_UNROLLED (channel, 3) u[channel] = random_unit(bits), bits *= 0x915f77f5U;
 }
 
 // One u, for one place.

@@ -9,6 +9,9 @@
 #include <strings.h>
 #include <unistd.h>
 
+// The one palette that is no file.
+static const char *const TERMINAL[] = {"terminal"};
+
 static bool is_named(const char *path) {
     static const char *const extensions[] = {"hex", "gpl", "pal", "txt", "png"};
     const char *extension = file_extension(path);
@@ -86,13 +89,18 @@ static bool load_list(const char *list, Palette *palette, Warnings *warnings, Er
 
 bool palette_load(const char *wanted, Palette *palette, Buffer *path, Warnings *warnings,
                   Error *error) {
-    if (strcasecmp(wanted, "terminal") == 0) {
+    if (strcasecmp(wanted, TERMINAL[0]) == 0) {
         *palette = palette_terminal();
         return true;
     }
     if (is_list(wanted)) return load_list(wanted, palette, warnings, error);
     const EmbeddedFile *built_in;
-    if (!catalog_find(&palette_catalog, wanted, &built_in, path, error)) return false;
+    if (!catalog_find(&palette_catalog, wanted, &built_in, path, error)) {
+        if (!is_named(wanted) && names_nearest(NAMES(TERMINAL), wanted, strlen(wanted)))
+            error_format(error, NULL, "no palette or file named '%s'; did you mean '%s'?", wanted,
+                         TERMINAL[0]);
+        return false;
+    }
     if (built_in)
         return palette_parse(built_in->name, built_in->text, built_in->size, palette, warnings,
                              error);

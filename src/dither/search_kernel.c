@@ -1,0 +1,24 @@
+#include "dither/search_model.h"
+#include "simd/lanes.h"
+
+INLINE float least_lane(Floats lanes) {
+    float results[4];
+    least_lanes(lanes, lanes, lanes, lanes, results);
+    return results[0];
+}
+
+int KERNEL(search_cheapest)(const Choices *choices, int count, int dots, const Prices *prices,
+                            float *least_cost) {
+    Floats lowest = splat(INFINITY), cheapest = {0};
+    for (int first = 0; first < count; first += LANES) {
+        Floats costs = prices->blank + prices->per_energy * load(&choices->energies[first]);
+        for (int i = 0; i < dots; i++)
+            costs += prices->per_cover[i] * load(&choices->covers[i][first]);
+        cheapest = pick(less(costs, lowest), to_floats(first + lane_numbers()), cheapest);
+        lowest = least(costs, lowest);
+    }
+    if (!any(less(lowest, splat(*least_cost)))) return -1;
+    // Of equals the first wins, whatever the vectors' width.
+    *least_cost = least_lane(lowest);
+    return (int)least_lane(pick(at_most(lowest, splat(*least_cost)), cheapest, splat(INFINITY)));
+}
