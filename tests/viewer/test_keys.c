@@ -68,6 +68,13 @@ TEST(keys_cycle_through_the_looks_both_ways) {
     viewer_quit(terminal);
 }
 
+TEST(a_new_palette_repaints_also_the_cells_that_keep_their_slots) {
+    Terminal *terminal = viewer_open_paused(USUAL, "-p 102030,ffeedd");
+    terminal_type(terminal, "p");
+    terminal_await(terminal, !terminal->in_frame && !terminal_has(terminal, "102030"));
+    viewer_quit_and_compare(terminal);
+}
+
 TEST(the_scene_key_goes_through_every_listed_scene_and_back_to_standard_input) {
     shell_ok("mkdir -p .data/n88ray; echo 'sphere { color 1 0 0 }' >.data/n88ray/own.scene");
     scratch_write_text("piped.scene", "sphere { color 0 1 1 }");
@@ -215,6 +222,7 @@ int main(void) {
         cmocka_unit_test(it_opens_turning_without_any_answer_from_the_terminal),
         cmocka_unit_test(each_key_changes_the_picture_and_the_reset_key_brings_the_view_back),
         cmocka_unit_test(keys_cycle_through_the_looks_both_ways),
+        cmocka_unit_test(a_new_palette_repaints_also_the_cells_that_keep_their_slots),
         cmocka_unit_test(the_scene_key_goes_through_every_listed_scene_and_back_to_standard_input),
         cmocka_unit_test(an_orthographic_view_zooms_too),
         cmocka_unit_test(the_help_lists_every_key_and_leaves_no_trace),

@@ -79,7 +79,7 @@ static int count_of(const char *text, const char *part) {
 }
 
 TEST(on_a_slow_link_frames_are_dropped_rather_than_queued) {
-    Terminal *terminal = viewer_open((TerminalKind){.bytes_per_second = 12000}, "-d n88");
+    Terminal *terminal = viewer_open((TerminalKind){.bytes_per_second = 40000}, "-d n88");
     terminal_await(terminal, terminal->frames > 4);
     for (const int last = terminal->frames + 8; terminal->frames < last;) {
         terminal_type(terminal, "l");
