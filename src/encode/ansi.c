@@ -41,15 +41,16 @@ static void move_to_row(int rows, char direction, Buffer *out) {
         buffer_append(out, (char[]){'\r', '\x1b', '[', direction}, rows == 1 ? 4 : 1);
 }
 
-void ansi_encode_changes(const Cells *shown, const Cells *cells, const AnsiStyle *style,
-                         Buffer *out) {
-    if (shown && (shown->columns != cells->columns || shown->rows != cells->rows)) shown = NULL;
+static void append_changes(const Cells *shown, const Cells *cells, const AnsiStyle *style,
+                           Buffer *out) {
+    const bool is_same_size = shown->columns == cells->columns && shown->rows == cells->rows;
     Painter painter;
     painter_start(&painter, style, CHARSET_UTF8);
     const size_t start = out->size;
     int cursor_row = 0;
     for (int y = 0; y < cells->rows; y++) {
-        const Cell *row = cells_row(cells, y), *shown_row = shown ? cells_row(shown, y) : NULL;
+        const Cell *row = cells_row(cells, y),
+                   *shown_row = is_same_size ? cells_row(shown, y) : NULL;
         if (shown_row && memcmp(row, shown_row, (size_t)cells->columns * sizeof *row) == 0)
             continue;
         if (y > 0) move_to_row(y - cursor_row, 'B', out);
@@ -62,7 +63,7 @@ void ansi_encode_changes(const Cells *shown, const Cells *cells, const AnsiStyle
 }
 
 void ansi_update(Cells *shown, const Cells *cells, const AnsiStyle *style, Buffer *out) {
-    ansi_encode_changes(shown, cells, style, out);
+    append_changes(shown, cells, style, out);
     Error error;
     if (cells_resize(shown, cells->columns, cells->rows, &error))
         memcpy(shown->cells, cells->cells, (size_t)(cells->columns * cells->rows) * sizeof(Cell));

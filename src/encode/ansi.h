@@ -21,12 +21,9 @@ ColorMode ansi_color_mode(const Palette *palette, ColorMode best);
 // Appends whole lines: only colour codes, glyphs, and a reset before each newline.
 void ansi_encode(const Cells *cells, const AnsiStyle *style, Buffer *out);
 
-// Appends what turns `shown` into `cells` on a screen, or nothing if they are the same. With
-// `shown` NULL or of another size, as is right after a change of style, every cell is drawn.
+// Appends what turns `shown` into `cells` on a screen, or nothing if they are the same, and then
+// copies `cells` to `shown`. If their sizes differ, every cell is drawn: so `shown` starts zeroed,
+// and setting its `rows` to 0 forces a full draw, as a change of style needs.
 // The cursor starts and ends on the picture's first cell, at the left margin, with the colours
 // reset. It moves only by relative steps, and nothing scrolls.
-void ansi_encode_changes(const Cells *shown, const Cells *cells, const AnsiStyle *style,
-                         Buffer *out);
-
-// Likewise, and then keeps a copy of `cells` in `shown`, which starts zeroed.
 void ansi_update(Cells *shown, const Cells *cells, const AnsiStyle *style, Buffer *out);
