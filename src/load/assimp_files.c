@@ -58,15 +58,32 @@ static size_t file_size(struct aiFile *file) {
     return size;
 }
 
+// If a binary PLY's data begins with the byte of a line feed, Assimp takes that for the rest of a
+// CRLF and misreads all that follows. So the header gets a real CRLF.
+static void mend_ply(const char *path, const char *start, Buffer *mended) {
+    const char *end = strstr(start, "end_header\n\n");
+    Error unused;
+    if (!end || !strstr(start, "format binary")) return;
+    const size_t at = (size_t)(end - start) + strlen("end_header");
+    if (!file_read(path, LIMIT_MODEL_BYTES, mended, &unused) || mended->size < at) {
+        buffer_free(mended);
+        return;
+    }
+    memmove(mended->bytes + at + 1, mended->bytes + at, mended->size++ - at); // over the NUL
+    mended->bytes[at] = '\r';
+}
+
 // Only a new file earns an allowance, or one that includes itself would never run out.
 static bool meet_file(Import *import, const char *path, Buffer *mended) {
     struct stat status;
     FILE *stream = stat(path, &status) == 0 ? fopen(path, "rb") : NULL;
     if (!stream) return false;
-    char start[3];
-    import->has_met_utf16 |= fgets(start, sizeof start, stream) && scanner_has_utf16_mark(start);
+    char start[8192];
+    start[fread(start, 1, sizeof start - 1, stream)] = '\0';
     fclose(stream);
+    import->has_met_utf16 |= scanner_has_utf16_mark(start);
     allow_for(import->bytes_opened += (size_t)status.st_size);
+    if (has_extension(path, "ply")) mend_ply(path, start, mended);
     if (has_extension(path, "mtl") || (has_extension(path, "obj") && wavefront_needs_mending(path)))
         wavefront_mend(path, mended, import->shift);
     return true;

@@ -171,12 +171,12 @@ static bool choose_dot_material(Walk *walk, Rgb color, uint32_t *index) {
 // Dots are sized to about fill the surface that they were taken from.
 static bool build_dot_or_wire(Walk *walk, const Polygon *polygon) {
     Builder *builder = &walk->import->builder;
-    const float radius = float_min(0.6F / sqrtf((float)walk->shape_count), 0.05F);
+    const float radius = float_min(0.9F / sqrtf((float)walk->shape_count), 0.07F);
     uint32_t material = walk->material_index;
     if (polygon->colors && !choose_dot_material(walk, polygon->colors[0], &material)) return false;
     if (polygon->count == 1)
         return build_sphere(builder, (Sphere){polygon->points[0], radius, material});
-    const Cone wire = {polygon->points[0], polygon->points[1], radius / 4, radius / 4};
+    const Cone wire = {polygon->points[0], polygon->points[1], radius / 5, radius / 5};
     return vec_length(vec_sub(wire.base, wire.tip)) < 1e-5F ||
            build_quadric(builder, quadric_of_cone(wire, material));
 }

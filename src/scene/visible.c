@@ -72,7 +72,7 @@ static void brighten(Scene *scene, float gain) {
 // Puts a ball on a corner of some of the triangles, and rods along their edges.
 static bool thicken(Builder *builder) {
     enum { MOST = 1000 };
-    const float radius = 0.015F;
+    const float radius = 0.025F;
     const Scene *scene = builder->scene;
     uint32_t white;
     if (!build_material(builder, &MATERIAL_DEFAULT, &white)) return false;

@@ -53,6 +53,7 @@ TEST(each_is_described_and_its_shown_text_draws_the_same) {
     for (int i = 0; i < embedded_scenes.count; i++) {
         const EmbeddedFile *file = &embedded_scenes.files[i];
         assert_memory_equal(file->text, "# ", 2);
+        assert_in_range(strcspn(file->text, "\n"), 10, 70); // so that --list fits 80 columns
         shell_ok("draw() { n88ray -s 20x6 --samples 2 $1; }; cmp <(draw %s) <(n88ray --show-scene "
                  "%s | draw -)",
                  file->name, file->name);

@@ -187,6 +187,23 @@ TEST(ply_has_corner_colours_and_without_faces_is_dots) {
     scene_free(&scene);
 }
 
+TEST(a_binary_ply_may_begin_with_the_byte_of_a_line_feed) {
+    static const float points[] = {0x1.000014p0F, 0, 0, 3, 0, 0, 1, 5, 0};
+    Buffer file = {0};
+    buffer_append_text(&file,
+                       "ply\nformat binary_little_endian 1.0\nelement vertex 3\n"
+                       "property float x\nproperty float y\nproperty float z\nelement face 1\n"
+                       "property list uchar uchar vertex_indices\nend_header\n");
+    assert_memory_equal(points, "\n", 1);
+    buffer_append(&file, points, sizeof points);
+    buffer_append(&file, "\3\0\1\2", 4);
+    scratch_write("binary.ply", file.bytes, file.size);
+    Scene scene = load("binary.ply", NULL);
+    assert_vec_near(triangles_bounds(&scene).high, 3, 5, 0, 1e-6F);
+    scene_free(&scene);
+    buffer_free(&file);
+}
+
 TEST(a_scene_places_and_repaints_a_model_from_its_own_folder) {
     shell_ok("mkdir set");
     scratch_write_text("set/a b.obj", TRIANGLE_OBJ);
@@ -245,6 +262,7 @@ int main(void) {
         cmocka_unit_test(stl_has_z_up_alone_and_is_stood_up_in_a_scene),
         cmocka_unit_test(gltf_nodes_and_embedded_textures_are_followed),
         cmocka_unit_test(ply_has_corner_colours_and_without_faces_is_dots),
+        cmocka_unit_test(a_binary_ply_may_begin_with_the_byte_of_a_line_feed),
         cmocka_unit_test(a_scene_places_and_repaints_a_model_from_its_own_folder),
         cmocka_unit_test(the_shown_scene_draws_the_same_picture_from_anywhere),
         cmocka_unit_test(without_assimp_a_model_says_what_to_install_and_scenes_still_work),
