@@ -69,7 +69,8 @@ static void mend_ply(const char *path, const char *start, Buffer *mended) {
         buffer_free(mended);
         return;
     }
-    memmove(mended->bytes + at + 1, mended->bytes + at, mended->size++ - at); // over the NUL
+    // The NUL after the file leaves room for one more byte.
+    memmove(mended->bytes + at + 1, mended->bytes + at, mended->size++ - at);
     mended->bytes[at] = '\r';
 }
 
