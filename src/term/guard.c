@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/clock.h"
 #include "term/input.h"
+#include "term/term.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -51,7 +52,7 @@ static sigset_t hold_signals(void) {
     return before;
 }
 
-// True if `input` is ready. Either descriptor may be -1. poll fails on terminals under macOS.
+// True if `input` is ready. Either descriptor may be -1.
 static bool wait_for(int input, int output, double deadline, const sigset_t *mask) {
     fd_set readable, writable;
     FD_ZERO(&readable);
@@ -151,7 +152,15 @@ static void apply(void) {
     send_text(guard.modes.enter);
 }
 
-static void restore(void) {
+// The shell may have taken the terminal back already. Then any modes that it has set must stay.
+static void restore_input_modes(void) {
+    struct termios modes;
+    const int input = guard.modes.input;
+    const bool are_own = tcgetattr(input, &modes) == 0 && modes.c_lflag & NOFLSH;
+    if (are_own || !term_is_in_background(input)) tcsetattr(input, TCSANOW, &guard.before);
+}
+
+static void restore(bool may_read) {
     if (!atomic_exchange(&guard.is_applied, false)) return;
     if (guard.is_cut_off) {
         // The terminal is behind, and the rest of a picture is not worth waiting for.
@@ -160,8 +169,15 @@ static void restore(void) {
     }
     send_text(guard.modes.leave);
     if (guard.modes.input < 0) return;
-    read_last_answers();
-    tcsetattr(guard.modes.input, TCSANOW, &guard.before);
+    // These would stop the program halfway, if it has just lost the terminal.
+    sigset_t stops, before;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGTTIN);
+    sigaddset(&stops, SIGTTOU);
+    pthread_sigmask(SIG_BLOCK, &stops, &before);
+    if (may_read && !term_is_in_background(guard.modes.input)) read_last_answers();
+    restore_input_modes();
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 static void release_signals(void) {
@@ -171,7 +187,9 @@ static void release_signals(void) {
 
 // While it is stopped the program has nothing to restore, and any signal may end it.
 static void suspend(void) {
-    restore();
+    // A parent in the same job, such as make, stops at once. The shell would get the last answer.
+    const bool has_wrapper = getpgid(getppid()) == getpgrp();
+    restore(!has_wrapper);
     struct sigaction own;
     sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &own);
     const sigset_t held = held_signals();
@@ -187,7 +205,7 @@ static void suspend(void) {
 static void end_by(int number) {
     // Of several threads that crash at once, the first restores the terminal.
     while (atomic_exchange(&guard.is_dying, true)) yield_to_crash();
-    restore();
+    restore(true);
     release_signals();
     raise(number);
     guard.is_dying = false;
@@ -240,7 +258,7 @@ void term_guard_enter(const TermModes *modes) {
 void term_guard_leave(void) {
     yield_to_crash();
     const sigset_t mask = hold_signals();
-    restore();
+    restore(true);
     release_signals();
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
 }

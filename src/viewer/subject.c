@@ -48,7 +48,7 @@ static void stop_loading(Subject *subject) {
 void subject_close(Subject *subject) {
     stop_loading(subject);
     subject->viewing->source = subject->home_scene.source;
-    subject->viewing->palette = subject->palette->palette;
+
     source_free(subject->other_scene.source);
     watch_free(&subject->home_scene.watch);
     watch_free(&subject->other_scene.watch);

@@ -10,7 +10,8 @@ typedef struct {
     // In: as the user asked, with `cells` and `color` still on auto if they were. The format is
     // ansi, sixel or kitty. Out: the last picture shown, with the size that it had.
     Settings settings;
-    // The viewer replaces these as it goes. The caller frees the source that it gets back.
+    // The viewer replaces the source when its file changes. The caller frees the one that it gets
+    // back.
     Source *source;
     Palette palette;
     const char *palette_path; // the file to watch, or ""

@@ -137,6 +137,23 @@ TEST(ctrl_z_restores_the_terminal_and_fg_redraws) {
     viewer_quit(terminal);
 }
 
+// As under `make run`. The wrapper stops at once, and the shell takes the terminal back early.
+TEST(ctrl_z_under_a_wrapper_leaves_nothing_for_the_shell_and_one_fg_is_enough) {
+    Terminal *terminal =
+        terminal_run((TerminalKind){.answer_delay = 0.05},
+                     "set -m; bash -c 'n88ray; exit'; echo held; read; echo \"[$REPLY]\"; fg");
+    terminal_await(terminal, terminal->frames > 0);
+    viewer_press(terminal, " ");
+    terminal_await(terminal, terminal->answers.size == 0);
+    terminal_type(terminal, "\032");
+    terminal_await(terminal, strstr(terminal->output.bytes, "held") &&
+                                 !terminal->alternate_screen && terminal->answers.size == 0);
+    terminal_type(terminal, "\n");
+    terminal_await(terminal, terminal->alternate_screen && terminal_has(terminal, "paused"));
+    assert_null(strstr(terminal->output.bytes, "R]"));
+    viewer_quit(terminal);
+}
+
 TEST(a_stopped_viewer_leaves_the_terminal_alone_in_the_background_and_can_be_killed) {
     Terminal *terminal = open_and_stop(
         "bg; wait %1; pid=$(jobs -p); kill %1; while kill -0 $pid; do sleep 0.01; done 2>&-", NULL);
@@ -160,6 +177,7 @@ int main(void) {
         cmocka_unit_test(q_gets_through_while_the_terminal_takes_no_output),
         cmocka_unit_test(a_terminal_that_goes_away_ends_the_viewer_even_if_sighup_is_ignored),
         cmocka_unit_test(ctrl_z_restores_the_terminal_and_fg_redraws),
+        cmocka_unit_test(ctrl_z_under_a_wrapper_leaves_nothing_for_the_shell_and_one_fg_is_enough),
         cmocka_unit_test(
             a_stopped_viewer_leaves_the_terminal_alone_in_the_background_and_can_be_killed),
     };
