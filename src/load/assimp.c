@@ -87,5 +87,6 @@ bool assimp_import(const char *path, Model *model, Warnings *warnings, Error *er
 #endif
     if (check_file(path, error) && open_library(&import, error) && import_model(&import, error))
         return true;
+    if (import.is_cut_off) return error_set(error, "the file ends inside its header");
     return import.has_met_utf16 && error_set(error, "the text is UTF-16; save it as UTF-8");
 }

@@ -35,7 +35,7 @@ typedef struct {
     ARRAY(Buffer) mended; // for each of the files that Assimp opened; empty if it is read as it is
     size_t bytes_opened;
     char *missing_library; // the first MTL file that was asked for in vain
-    bool has_library, has_met_utf16;
+    bool has_library, has_met_utf16, is_cut_off;
     double shift[3]; // taken off every point before Assimp saw it
 } Import;
 

@@ -84,6 +84,9 @@ static bool meet_file(Import *import, const char *path, Buffer *mended) {
     fclose(stream);
     import->has_met_utf16 |= scanner_has_utf16_mark(start);
     allow_for(import->bytes_opened += (size_t)status.st_size);
+    // Assimp would wait for ever for the rest of the header.
+    import->is_cut_off |= strncmp(start, "ply", 3) == 0 &&
+                          (size_t)status.st_size < sizeof start && !strstr(start, "end_header");
     if (has_extension(path, "ply")) mend_ply(path, start, mended);
     if (has_extension(path, "mtl") || (has_extension(path, "obj") && wavefront_needs_mending(path)))
         wavefront_mend(path, mended, import->shift);
@@ -99,6 +102,7 @@ static FILE *open_stream(Import *import, const char *path) {
         !(array_push(&import->mended, (Buffer){0}) && scene_note_file(parts, path) &&
           meet_file(import, path, &import->mended.items[index])))
         return NULL;
+    if (import->is_cut_off) return NULL;
     const Buffer *mended = &import->mended.items[index];
     return mended->size ? fmemopen(mended->bytes, mended->size, "rb") : fopen(path, "rb");
 }

@@ -243,6 +243,7 @@ TEST(bad_models_get_an_error_that_names_them) {
     assert_file_refused("thin.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n", "nothing to draw");
     assert_file_refused("wide.obj", "\xff\xfev is for vertex, in UTF-16", "save it as UTF-8");
     assert_file_refused("part.unknown", "solid part", "its extension is no model's");
+    assert_file_refused("cut.ply", "ply\nformat ascii 1.0\nelement ver", "ends inside its header");
     assert_file_refused("greedy.off", "OFF\n2000000000 1 0\n0 0 0\n", "greedy.off: ");
     assert_file_refused("lost.scene", "\nmodel none.obj", "lost.scene:2:1: ");
     shell_ok("mkdir folder.obj; ln -s /dev/zero endless.obj");
