@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "load/scanner.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -63,7 +64,7 @@ static bool parse_hex(Word word, bool allows_short, Hex *hex) {
 static bool is_mistyped(Word word) {
     size_t digits = 0;
     for (size_t i = 0; i < word.length; i++)
-        digits += strchr("0123456789abcdefABCDEF", word.start[i]) != NULL;
+        digits += isxdigit((uint8_t)word.start[i]) != 0;
     return digits >= 4 && word.length - starts_with(word, "#") - digits <= 1;
 }
 
@@ -73,10 +74,11 @@ static bool read_hex_line(Scanner *scanner, Word line, HexList *list) {
     bool follows_color = false;
     for (Word word; (word = take_word(&line)).length; follows_color = true) {
         Hex hex;
-        // Straight after a colour, a semicolon may part it from the next.
+        // A semicolon that touches a colour may part it from the next.
         const bool has_semicolon = starts_with(word, ";");
-        if (follows_color && word.length == 1 && has_semicolon && starts_with(line, "#")) continue;
-        if (!parse_hex(after(word, follows_color && has_semicolon), false, &hex)) {
+        const bool is_parting = has_semicolon && follows_color && isxdigit((uint8_t)word.start[-1]);
+        if (is_parting && word.length == 1) continue;
+        if (!parse_hex(after(word, is_parting), false, &hex)) {
             if (has_semicolon || starts_with(word, "//")) return true;
             if ((follows_color || starts_with(word, "#")) && !is_mistyped(word)) return true;
             return scanner_fail(scanner, word.start, NOT_A_COLOR, WORD_TEXT(word));

@@ -15,6 +15,7 @@
 typedef struct {
     const uint8_t *bytes;
     size_t size, at;
+    uint8_t filler;
     bool ran_out;
 } Stream;
 
@@ -65,9 +66,8 @@ static int stream_has_ended(void *context) {
 static int stream_read(void *context, char *to, int wanted) {
     Stream *stream = context;
     if (stream_has_ended(stream)) {
-        // On zeros, the HDR decoder of stb_image 2.27 never ends. Ones end every decoder.
         stream->ran_out = true;
-        memset(to, 1, (size_t)wanted);
+        memset(to, stream->filler, (size_t)wanted);
         return wanted;
     }
     const size_t left = stream->size - stream->at;
@@ -92,8 +92,10 @@ static bool decode_other(const char *name, const uint8_t *bytes, size_t size, Pi
     // A BMP that is stored from the top has a negative height.
     if (!picture_check_size(name, width, labs(height), error)) return false;
 
-    Stream stream = {bytes, size, 0, false};
-    if (stbi_is_hdr_from_memory(bytes, (int)size))
+    // The HDR decoder of stb_image 2.27 never ends on zeros, and the GIF decoder only on them.
+    const bool is_hdr = stbi_is_hdr_from_memory(bytes, (int)size);
+    Stream stream = {bytes, size, .filler = is_hdr};
+    if (is_hdr)
         picture->light =
             stbi_loadf_from_callbacks(&callbacks, &stream, &width, &height, &channels, 3);
     else
