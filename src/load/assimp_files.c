@@ -58,20 +58,26 @@ static size_t file_size(struct aiFile *file) {
     return size;
 }
 
-// If a binary PLY's data begins with the byte of a line feed, Assimp takes that for the rest of a
-// CRLF and misreads all that follows. So the header gets a real CRLF.
+// If a binary PLY's data begins with the byte of a line end, Assimp takes that for a part of the
+// header and misreads all that follows. So one harmless byte goes first, as an "edge": a kind of
+// element that Assimp reads but does not use.
 static void mend_ply(const char *path, const char *start, Buffer *mended) {
-    const char *end = strstr(start, "end_header\n\n");
+    const char *first = strstr(start, "\nelement "), *data = strstr(start, "\nend_header");
+    if (!first || !data || first > data || !strstr(start, "format binary")) return;
+    data = strchr(data + 1, '\n');
+    if (!data++ || (*data != '\n' && *data != '\r')) return;
+    const size_t first_at = (size_t)(first - start), data_at = (size_t)(data - start);
+    Buffer file = {0};
     Error unused;
-    if (!end || !strstr(start, "format binary")) return;
-    const size_t at = (size_t)(end - start) + strlen("end_header");
-    if (!file_read(path, LIMIT_MODEL_BYTES, mended, &unused) || mended->size < at) {
-        buffer_free(mended);
-        return;
+    if (file_read(path, LIMIT_MODEL_BYTES, &file, &unused) && file.size > data_at) {
+        buffer_append(mended, file.bytes, first_at);
+        buffer_append_text(mended, "\nelement edge 1\nproperty uchar padding");
+        buffer_append(mended, file.bytes + first_at, data_at - first_at);
+        buffer_append_text(mended, "P");
+        buffer_append(mended, file.bytes + data_at, file.size - data_at);
     }
-    // The NUL after the file leaves room for one more byte.
-    memmove(mended->bytes + at + 1, mended->bytes + at, mended->size++ - at);
-    mended->bytes[at] = '\r';
+    if (mended->failed) buffer_free(mended);
+    buffer_free(&file);
 }
 
 // Only a new file earns an allowance, or one that includes itself would never run out.
