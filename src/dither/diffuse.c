@@ -41,7 +41,7 @@ static Shares odds_at(const Span *span, int i) {
 }
 
 // Rows run back and forth. `above` holds what this row is owed, and `below` starts at zero.
-static void diffuse_row(Reader *reader, int y, const Shares *above, Shares *below, uint8_t *slots) {
+static void diffuse_row(Reader *reader, int y, const Shares *above, Shares *below, uint8_t *ranks) {
     const Pass *pass = reader->pass;
     const int width = pass->film->width, step = y % 2 ? -1 : 1;
     Shares error = {{0}, {0}};
@@ -53,7 +53,7 @@ static void diffuse_row(Reader *reader, int y, const Shares *above, Shares *belo
         add_share(&owed, error, 7 / 16.0F);
         const int rank =
             choose(odds_at(&span, i), &owed, JITTER * thresholds_one(&pass->dots, x, y));
-        slots[x] = span.ranks[i] == SLOT_CLEAR ? SLOT_CLEAR : pass->map->slots[rank];
+        ranks[x] = span.ranks[i] == SLOT_CLEAR ? SLOT_CLEAR : (uint8_t)rank;
         error = owed;
         add_share(&below[x - step], error, 3 / 16.0F);
         add_share(&below[x], error, 5 / 16.0F);
@@ -61,7 +61,8 @@ static void diffuse_row(Reader *reader, int y, const Shares *above, Shares *belo
     }
 }
 
-bool diffuse_dots(const Pass *pass, Buffer *scratch, Dots *dots, Error *error) {
+bool diffuse_dots(const Pass *pass, const uint8_t *labels, Buffer *scratch, Dots *dots,
+                  Error *error) {
     const size_t length = (size_t)dots->width + 2;
     Shares *rows = (void *)buffer_reserve(scratch, 2 * length * sizeof *rows);
     if (!rows) return error_out_of_memory(error);
@@ -70,7 +71,10 @@ bool diffuse_dots(const Pass *pass, Buffer *scratch, Dots *dots, Error *error) {
     for (int y = 0; y < dots->height; y++) {
         Shares *above = rows + (y % 2 ? length : 0), *below = rows + (y % 2 ? 0 : length);
         memset(below, 0, length * sizeof *rows);
-        diffuse_row(&reader, y, above + 1, below + 1, dots_row(dots, y));
+        uint8_t *row = dots_row(dots, y);
+        diffuse_row(&reader, y, above + 1, below + 1, row);
+        if (labels)
+            for (int x = 0; x < dots->width; x++) row[x] = labels[row[x]];
     }
     return true;
 }

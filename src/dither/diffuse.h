@@ -7,5 +7,7 @@
 #include "base/buffer.h"
 #include "dither/span.h"
 
+// Each dot is its rank or SLOT_CLEAR, looked up in `labels` if there are any.
 // `scratch` keeps its memory for the next call.
-bool diffuse_dots(const Pass *pass, Buffer *scratch, Dots *dots, Error *error);
+bool diffuse_dots(const Pass *pass, const uint8_t *labels, Buffer *scratch, Dots *dots,
+                  Error *error);

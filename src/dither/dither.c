@@ -15,6 +15,7 @@ struct Dither {
     Pool *pool;
     BayerTile bayer;
     Buffer scratch;
+    Dots ranks;
     Palette mapped_palette; // what `map` was prepared for
     MapKind mapped_kind;
     Map map;
@@ -26,6 +27,7 @@ typedef struct {
     int rows, rows_per_task;
     Dots *dots;
     Cells *cells;
+    const Dots *ranks; // for fit_row
 } Job;
 
 Names dither_names(void) {
@@ -48,7 +50,9 @@ Dither *dither_create(Isa isa, Pool *pool) {
 }
 
 void dither_free(Dither *dither) {
-    if (dither) buffer_free(&dither->scratch);
+    if (!dither) return;
+    buffer_free(&dither->scratch);
+    dots_free(&dither->ranks);
     free(dither);
 }
 
@@ -69,7 +73,8 @@ static Pass start_pass(Dither *dither, const DitherSettings *settings, const Pal
                   .map = map_for(dither, settings->map, palette),
                   .settings = settings,
                   .dots = thresholds_for(settings, &dither->bayer, LAYER_DOTS, has_tall_dots),
-                  .cells = thresholds_for(settings, &dither->bayer, LAYER_CELLS, true),
+                  .shades = thresholds_for(settings, &dither->bayer, LAYER_SHADES, true),
+                  .merges = thresholds_for(settings, &dither->bayer, LAYER_MERGES, true),
                   .isa = dither->isa};
 }
 
@@ -82,7 +87,7 @@ static void run_task(void *context, uint32_t index, int worker) {
         if (job->dots)
             KERNEL_FOR(job->pass->isa, span_draw)(&reader, row, dots_row(job->dots, row));
         else
-            fit_row(&reader, row, job->cells);
+            fit_row(&reader, job->ranks, row, job->cells);
 }
 
 static void run_job(Pool *pool, Job job, int dots_per_row) {
@@ -95,7 +100,8 @@ bool dither_dots(Dither *dither, const DitherSettings *settings, const Palette *
     if (!dots_resize(dots, film->width, film->height, error)) return false;
     dots->has_clear = film->cover != NULL;
     const Pass pass = start_pass(dither, settings, palette, film, false);
-    if (settings->kind == DITHER_DIFFUSE) return diffuse_dots(&pass, &dither->scratch, dots, error);
+    if (settings->kind == DITHER_DIFFUSE)
+        return diffuse_dots(&pass, pass.map->slots, &dither->scratch, dots, error);
     run_job(dither->pool, (Job){.pass = &pass, .rows = dots->height, .dots = dots}, film->width);
     return true;
 }
@@ -107,8 +113,16 @@ bool dither_cells(Dither *dither, const DitherSettings *settings, const Palette 
     if (!cells_resize(cells, film->width / grid.across, film->height / grid.down, error))
         return false;
     const Pass pass = start_pass(dither, settings, palette, film, mode_has_tall_dots(mode));
-    run_job(dither->pool, (Job){.pass = &pass, .rows = cells->rows, .cells = cells},
-            film->width * grid.down);
-    return settings->kind != DITHER_DIFFUSE ||
+    // A cell of one or two dots can show whatever diffusion gives them. Others need a search.
+    const bool is_diffused = settings->kind == DITHER_DIFFUSE, is_free = mode_dots(mode) <= 2;
+    Job job = {.pass = &pass, .rows = cells->rows, .cells = cells};
+    if (is_diffused && is_free) {
+        job.ranks = &dither->ranks;
+        if (!dots_resize(&dither->ranks, film->width, film->height, error) ||
+            !diffuse_dots(&pass, NULL, &dither->scratch, &dither->ranks, error))
+            return false;
+    }
+    run_job(dither->pool, job, film->width * grid.down);
+    return !is_diffused || is_free ||
            search_cells(&pass, dither->pool, &dither->scratch, cells, error);
 }

@@ -9,7 +9,7 @@
 // How far the odds of a cell's dots may differ, and it still be drawn as an even shade.
 static const float FLAT = 0.2F;
 // How much worse a merge is if it would carry a colour across an outline.
-static const float STRAY_COST = 8;
+static const float STRAY_COST = 64;
 
 typedef struct {
     const Pass *pass;
@@ -51,9 +51,10 @@ static void tally_add(Tally *tally, int dot, int rank) {
 }
 
 // The u for choices that concern a whole cell.
-static float cell_threshold(const Fitter *fitter, int column, int row) {
+static float cell_threshold(const Fitter *fitter, const Thresholds *thresholds, int column,
+                            int row) {
     if (fitter->pass->settings->kind == DITHER_NONE) return 0.5F;
-    return thresholds_one(&fitter->pass->cells, column, row);
+    return thresholds_one(thresholds, column, row);
 }
 
 // For each rank, the pattern of the dots where it would look out of place.
@@ -138,7 +139,7 @@ static Cell fit_cell(const Fitter *fitter, int x, int column, int row) {
     float mean[PALETTE_MOST] = {0};
     const bool is_shade = mode->shades && !has_clear && is_flat(fitter, x, mean);
     if (is_shade) {
-        const float u = cell_threshold(fitter, column + NOISE_SIDE / 3, row + NOISE_SIDE / 3);
+        const float u = cell_threshold(fitter, &fitter->pass->shades, column, row);
         tally = tally_steps(mode->shade_steps, mean, u);
     }
 
@@ -149,7 +150,7 @@ static Cell fit_cell(const Fitter *fitter, int x, int column, int row) {
     if (count_bits(ranks) > room) {
         uint8_t strays[PALETTE_MOST] = {0};
         if (!is_shade) find_strays(fitter, x, strays);
-        float u = cell_threshold(fitter, column, row);
+        float u = cell_threshold(fitter, &fitter->pass->merges, column, row);
         while (count_bits(ranks) > room)
             ranks ^= 1U << merge_two(fitter, &tally, ranks, strays, &u);
     }
@@ -161,7 +162,14 @@ static Cell fit_cell(const Fitter *fitter, int x, int column, int row) {
     return mode_cell(fitter->pass->map, glyph, ink, paper);
 }
 
-void fit_row(Reader *reader, int row, Cells *cells) {
+static void take_ranks(Fitter *fitter, const Dots *ranks, int x, int column, int row) {
+    const CellGrid grid = fitter->mode->grid;
+    for (int down = 0; down < grid.down; down++)
+        memcpy(&fitter->spans[down].ranks[x],
+               dots_row(ranks, row * grid.down + down) + column * grid.across, (size_t)grid.across);
+}
+
+void fit_row(Reader *reader, const Dots *ranks, int row, Cells *cells) {
     const Pass *pass = reader->pass;
     Fitter fitter; // not zeroed: the spans are large
     fitter.pass = pass;
@@ -171,6 +179,7 @@ void fit_row(Reader *reader, int row, Cells *cells) {
             fitter.contrasts[a][b] = contrast(pass->map->lights[a], pass->map->lights[b]);
     for (int column = 0; column < cells->columns; column++) {
         const int x = reader_reach_cell(reader, fitter.mode->grid, column, row, fitter.spans);
+        if (ranks) take_ranks(&fitter, ranks, x, column, row);
         cells_row(cells, row)[column] = fit_cell(&fitter, x, column, row);
     }
 }

@@ -3,5 +3,5 @@
 
 #include "dither/span.h"
 
-// Fills one row of cells.
-void fit_row(Reader *reader, int row, Cells *cells);
+// Fills one row of cells. `ranks` is NULL, or the dots as some other dither has drawn them.
+void fit_row(Reader *reader, const Dots *ranks, int row, Cells *cells);

@@ -5,5 +5,6 @@
 #include "base/buffer.h"
 #include "dither/span.h"
 
-// Improves on fitted cells; those with unpainted dots stay. `scratch` keeps its memory.
+// Improves on fitted cells of four or more dots;
+// those with unpainted dots stay. `scratch` keeps its memory.
 bool search_cells(const Pass *pass, Pool *pool, Buffer *scratch, Cells *cells, Error *error);

@@ -153,8 +153,6 @@ void search_sweep_row(const Search *search, int row, Seen *scratch) {
                       blurred_line(search, scratch, blur, down));
     // A copy for each grid, in which the loops over dots unroll.
     switch (mode_dots(search->mode)) {
-    case 1: visit_row(search, (CellGrid){1, 1}, row, scratch); break;
-    case 2: visit_row(search, (CellGrid){1, 2}, row, scratch); break;
     case 4: visit_row(search, (CellGrid){2, 2}, row, scratch); break;
     case 6: visit_row(search, (CellGrid){2, 3}, row, scratch); break;
     default: visit_row(search, (CellGrid){2, 4}, row, scratch);

@@ -11,7 +11,7 @@ typedef struct {
     const Film *film;
     const Map *map;
     const DitherSettings *settings;
-    Thresholds dots, cells;
+    Thresholds dots, shades, merges;
     Isa isa;
 } Pass;
 

@@ -174,7 +174,8 @@ void KERNEL(span_read)(Reader *reader, int x, int y, Span *span) {
         Ints likely = {0};
         FOR_UNROLLED (rank, PALETTE_MOST) {
             store(&span->odds[rank][i], odds[rank]);
-            likely = pick_ints(less(splat(LIKELY), odds[rank]), likely | 1 << rank, likely);
+            likely =
+                pick_ints(less(splat(LIKELY), odds[rank]), likely | splat_int(1 << rank), likely);
         }
         store_bytes(span->likely + i, likely);
         store_bytes(span->ranks + i, clear_uncovered(&row, x, draw(&row, x, light, odds)));

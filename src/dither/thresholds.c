@@ -18,10 +18,9 @@ Thresholds thresholds_for(const DitherSettings *settings, const BayerTile *bayer
                           bool are_tall) {
     // The same seed serves the tracer, whose numbers these must not follow.
     const uint32_t key = random_key_one(random_key_one(settings->seed, INT32_MAX), layer);
-    switch (settings->kind) {
-    case DITHER_N88: return (Thresholds){.key = key};
-    case DITHER_BAYER: return (Thresholds){bayer->levels, BAYER_SIDE, BAYER_STRIDE, 0};
-    default:
-        return (Thresholds){are_tall ? noise_tall : noise_square, NOISE_SIDE, NOISE_STRIDE, key};
-    }
+    if (settings->kind == DITHER_N88) return (Thresholds){.key = key};
+    // Merges by Bayer's matrix would fall in step with the dots, and always favour one colour.
+    if (settings->kind == DITHER_BAYER && layer != LAYER_MERGES)
+        return (Thresholds){bayer->levels, BAYER_SIDE, BAYER_STRIDE, 0};
+    return (Thresholds){are_tall ? noise_tall : noise_square, NOISE_SIDE, NOISE_STRIDE, key};
 }

@@ -19,8 +19,9 @@ typedef struct {
     uint32_t key; // of the random numbers; its two low bytes shift the tile
 } Thresholds;
 
-// Each has thresholds unrelated to the other's.
-typedef enum { LAYER_DOTS, LAYER_CELLS } Layer;
+// What is being decided: a dot's colour, a cell's shade, or which of a cell's colours gives way.
+// Each has thresholds unrelated to the others'.
+typedef enum { LAYER_DOTS, LAYER_SHADES, LAYER_MERGES } Layer;
 
 void thresholds_make_bayer(BayerTile *bayer);
 

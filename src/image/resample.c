@@ -10,7 +10,7 @@ typedef float Light __attribute__((vector_size(16)));
 // The pixels under one dot, along one axis. Those between the ends weigh 1.
 typedef struct {
     int first, last;
-    float first_weight, last_weight; // the last is 0 if it is the first too
+    float first_weight, last_weight; // a lone pixel counts as the first
 } Reach;
 
 typedef struct {
@@ -43,7 +43,7 @@ static Reach reach_of(int dot, int dots, int pixels) {
     const int64_t from = (int64_t)dot * pixels, to = from + pixels;
     const int64_t first = from / dots, last = (to - 1) / dots;
     const int64_t in_first = first == last ? pixels : (first + 1) * dots - from;
-    const int64_t in_last = first == last ? 0 : to - last * dots;
+    const int64_t in_last = to - last * dots;
     return (Reach){(int)first, (int)last, (float)in_first / (float)dots,
                    (float)in_last / (float)dots};
 }
@@ -55,8 +55,9 @@ static inline __attribute__((always_inline)) void add_row(const Resampling *resa
     const size_t row = (size_t)y * (size_t)resampling->picture->width;
     for (int i = 0; i < count; i++) {
         const Reach reach = reaches[i];
-        Light sum = read(resampling, row + (size_t)reach.first) * reach.first_weight +
-                    read(resampling, row + (size_t)reach.last) * reach.last_weight;
+        Light sum = read(resampling, row + (size_t)reach.first) * reach.first_weight;
+        if (reach.last > reach.first)
+            sum += read(resampling, row + (size_t)reach.last) * reach.last_weight;
         for (int x = reach.first + 1; x < reach.last; x++) sum += read(resampling, row + (size_t)x);
         sums[i] += sum * weight;
     }

@@ -63,8 +63,7 @@ static bool parse_hex(Word word, bool allows_short, Hex *hex) {
 // Whether a word that is no colour was likely meant as one, rather than as a name or a comment.
 static bool is_mistyped(Word word) {
     size_t digits = 0;
-    for (size_t i = 0; i < word.length; i++)
-        digits += isxdigit((uint8_t)word.start[i]) != 0;
+    for (size_t i = 0; i < word.length; i++) digits += isxdigit((uint8_t)word.start[i]) != 0;
     return digits >= 4 && word.length - starts_with(word, "#") - digits <= 1;
 }
 

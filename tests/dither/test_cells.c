@@ -1,0 +1,283 @@
+#include "base/array.h"
+#include "support/films.h"
+#include "support/test.h"
+
+enum { COLUMNS = 70, ROWS = 18, CELLS = COLUMNS * ROWS }; // wider than a span
+
+#define FOR_EACH_MODE(room)                                                       \
+    for ((room).settings.cells = CELLS_FULL; (room).settings.cells < CELLS_COUNT; \
+         (room).settings.cells++)
+#define FOR_EACH_DITHER(room) \
+    for ((room).settings.kind = 0; (room).settings.kind < DITHER_COUNT; (room).settings.kind++)
+
+static bool is_same(Cell a, Cell b) {
+    return a.glyph == b.glyph && a.ink == b.ink && a.paper == b.paper;
+}
+
+static bool leaves_gaps(CellMode mode) {
+    return mode == CELLS_BRAILLE || mode == CELLS_ASCII;
+}
+
+static bool belongs_to(const DitherSettings *settings, uint32_t code) {
+    const bool is_half = code == 0x2580 || code == 0x2584,
+               is_side = code == 0x258c || code == 0x2590;
+    const bool is_shade = code >= 0x2591 && code <= 0x2593,
+               is_block = code >= 0x2580 && code <= 0x259f;
+    if (code == ' ') return true;
+    switch (settings->cells) {
+    case CELLS_HALF: return is_half;
+    case CELLS_QUAD: return is_half || is_side || (is_block && code >= 0x2596);
+    case CELLS_SEXTANT: return is_side || (code >= 0x1fb00 && code <= 0x1fb3b);
+    case CELLS_OCTANT: return (is_block && !is_shade) || code >= 0x1cd00;
+    case CELLS_BRAILLE: return code > 0x2800 && code <= 0x28ff;
+    case CELLS_BLOCKS: return settings->only_cp437 ? is_half || is_side || is_shade : is_block;
+    case CELLS_ASCII: return code > ' ' && code < 0x7f;
+    default: return false;
+    }
+}
+
+static void require_well_formed(Darkroom *room) {
+    const Cells *cells = darkroom_cells(room);
+    assert_int_equal(cells->columns * cells->rows, CELLS);
+    for (int i = 0; i < CELLS; i++) {
+        const Cell cell = cells->cells[i];
+        require(belongs_to(&room->settings, glyph_code(cell.glyph)), "U+%04X",
+                glyph_code(cell.glyph));
+        assert_int_equal(cell.glyph == GLYPH_SPACE, cell.ink == cell.paper);
+        assert_true(cell.paper < room->palette.count ||
+                    (room->film.cover && cell.paper == SLOT_CLEAR));
+        if (cell.glyph == GLYPH_SPACE) continue;
+        assert_true(cell.ink < room->palette.count);
+        // Without colour, the terminal's ink has to stand for the lighter.
+        if (room->palette.count == 2 && cell.paper != SLOT_CLEAR) assert_int_equal(cell.ink, 1);
+    }
+}
+
+TEST(every_dither_mode_and_map_gives_well_formed_cells) {
+    static const char *const palettes[] = {"n88", "gameboy", "dusk", "mono"};
+    Darkroom room = darkroom_open(isa_best(), NULL);
+    for (size_t i = 0; i < 2 * COUNT_OF(palettes); i++) {
+        room.palette = darkroom_palette(palettes[i / 2]);
+        room.settings.only_cp437 = i % 2;
+        FOR_EACH_MODE (room) {
+            const CellGrid grid = cell_mode_grid(room.settings.cells);
+            assert_true(film_resize(&room.film, COLUMNS * grid.across, ROWS * grid.down, i % 3 == 1,
+                                    &(Error){0}));
+            darkroom_scribble(&room, i);
+            FOR_EACH_DITHER (room) require_well_formed(&room);
+        }
+    }
+    darkroom_close(&room);
+}
+
+TEST(grey_stays_black_and_white_under_every_dither_but_n88) {
+    Darkroom room = darkroom_open(isa_best(), NULL);
+    FOR_EACH_MODE (room) {
+        darkroom_fill_cells(&room, COLUMNS, ROWS, (Rgb){0});
+        for (int y = 0; y < room.film.height; y++)
+            for (int x = 0; x < room.film.width; x++) {
+                const float grey = powf((float)x / (float)(room.film.width - 1), 2.2F);
+                film_set(&room.film, x, y, (Rgb){grey, grey, grey});
+            }
+        FOR_EACH_DITHER (room)
+            for (room.settings.map = 0; room.settings.map < MAP_RAMP; room.settings.map++) {
+                if (room.settings.kind == DITHER_N88) continue;
+                const Cell *cells = darkroom_cells(&room)->cells;
+                const Dots *dots = darkroom_dots(&room);
+                unsigned used = 0;
+                for (int i = 0; i < CELLS; i++) used |= 1U << cells[i].ink | 1U << cells[i].paper;
+                for (int x = 0; x < dots->width; x++) used |= 1U << dots_row(dots, 3)[x];
+                assert_int_equal(used, 1 | 1 << CORNER_WHITE);
+            }
+    }
+    darkroom_close(&room);
+}
+
+static void add_share(Rgb *sum, Rgb color, int count) {
+    color = color_scale(color, 1 / (float)count);
+    *sum = (Rgb){sum->r + color.r, sum->g + color.g, sum->b + color.b};
+}
+
+TEST(a_flat_colour_keeps_its_mean_in_every_mode) {
+    static const Rgb colors[] = {{0.8F, 0.45F, 0.15F}, {0.03F, 0.06F, 0.12F}};
+    Darkroom room = darkroom_open(isa_best(), NULL);
+    FOR_EACH_MODE (room)
+        FOR_EACH_DITHER (room)
+            for (size_t i = 0; i < COUNT_OF(colors); i++) {
+                if (leaves_gaps(room.settings.cells) || room.settings.kind == DITHER_NONE) continue;
+                darkroom_fill_cells(&room, 96, 48, colors[i]);
+                const Cell *cells = darkroom_cells(&room)->cells;
+                Rgb mean = {0};
+                for (int at = 0; at < 96 * 48; at++)
+                    add_share(&mean, darkroom_light_of_cell(&room, cells[at]), 96 * 48);
+                assert_rgb_near(mean, colors[i], 0.025);
+            }
+    darkroom_close(&room);
+}
+
+TEST(over_many_seeds_a_cell_of_many_colours_averages_to_its_film) {
+    enum { SEEDS = 6000 };
+    static const Rgb colors[] = {
+        {0.9F, 0.5F, 0.1F}, {0, 0.2F, 0.7F}, {0.3F, 0.3F, 0.3F}, {0.2F, 0.8F, 0.1F}};
+    Darkroom room = darkroom_open(isa_best(), NULL);
+    darkroom_fill(&room, 2, 2, (Rgb){0});
+    for (int i = 0; i < 4; i++) film_set(&room.film, i % 2, i / 2, colors[i]);
+    for (room.settings.kind = DITHER_BLUE; room.settings.kind <= DITHER_N88; room.settings.kind++) {
+        Rgb mean = {0};
+        for (room.settings.seed = 0; room.settings.seed < SEEDS; room.settings.seed++)
+            add_share(&mean, darkroom_light_of_cell(&room, darkroom_cells(&room)->cells[0]), SEEDS);
+        assert_rgb_near(mean, ((Rgb){0.35F, 0.45F, 0.3F}), 0.015);
+    }
+    darkroom_close(&room);
+}
+
+TEST(half_cells_show_exactly_the_dots) {
+    Darkroom room = darkroom_open(isa_best(), NULL);
+    room.settings.cells = CELLS_HALF;
+    darkroom_fill_cells(&room, COLUMNS, ROWS, (Rgb){0});
+    darkroom_scribble(&room, 4);
+    FOR_EACH_DITHER (room) {
+        const Cells *cells = darkroom_cells(&room);
+        const Dots *dots = darkroom_dots(&room);
+        for (int y = 0; y < 2 * ROWS; y++)
+            for (int x = 0; x < COLUMNS; x++) {
+                const Cell cell = cells_row(cells, y / 2)[x];
+                const bool is_inked = glyph_is_inked(cell.glyph, 0, y % 2 * GLYPH_HEIGHT / 2);
+                assert_int_equal(is_inked ? cell.ink : cell.paper, dots_row(dots, y)[x]);
+            }
+    }
+    darkroom_close(&room);
+}
+
+TEST(any_pattern_of_two_palette_colours_is_drawn_exactly) {
+    Darkroom room = darkroom_open(isa_best(), NULL);
+    for (room.settings.cells = CELLS_FULL; room.settings.cells < CELLS_ASCII;
+         room.settings.cells++) {
+        const CellGrid grid = cell_mode_grid(room.settings.cells);
+        const int dots = grid.across * grid.down;
+        darkroom_fill_cells(&room, 1 << dots, 1, (Rgb){0});
+        for (int y = 0; y < grid.down; y++)
+            for (int x = 0; x < room.film.width; x++)
+                if (x / grid.across >> (y * grid.across + x % grid.across) & 1)
+                    film_set(&room.film, x, y, (Rgb){1, 1, 0});
+        FOR_EACH_DITHER (room) {
+            const Cell *cells = darkroom_cells(&room)->cells;
+            for (int pattern = 0; pattern < 1 << dots; pattern++)
+                for (int i = 0; i < dots; i++) {
+                    const int x = i % grid.across * GLYPH_WIDTH / 2 + 2,
+                              y = i / grid.across * GLYPH_HEIGHT / grid.down + 2;
+                    const Cell cell = cells[pattern];
+                    assert_int_equal(glyph_is_inked(cell.glyph, x, y) ? cell.ink : cell.paper,
+                                     pattern >> i & 1 ? CORNER_RED | CORNER_GREEN : 0);
+                }
+        }
+    }
+    darkroom_close(&room);
+}
+
+TEST(a_change_to_one_cell_of_film_changes_no_other_cell) {
+    Darkroom room = darkroom_open(isa_best(), NULL);
+    FOR_EACH_MODE (room) {
+        const CellGrid grid = cell_mode_grid(room.settings.cells);
+        darkroom_fill_cells(&room, COLUMNS, ROWS, (Rgb){0.5F, 0.3F, 0.1F});
+        static Cell before[CELLS];
+        memcpy(before, darkroom_cells(&room)->cells, sizeof before);
+        for (int i = 0; i < grid.across * grid.down; i++)
+            film_set(&room.film, 9 * grid.across + i % grid.across, 5 * grid.down + i / grid.across,
+                     (Rgb){0, 0, 1});
+        const Cell *after = darkroom_cells(&room)->cells;
+        for (int i = 0; i < CELLS; i++)
+            assert_int_equal(is_same(before[i], after[i]), i != 5 * COLUMNS + 9);
+    }
+    darkroom_close(&room);
+}
+
+TEST(no_colour_crosses_an_outline_into_the_black) {
+    Darkroom room = darkroom_open(isa_best(), NULL);
+    for (room.settings.cells = CELLS_QUAD; room.settings.cells <= CELLS_OCTANT;
+         room.settings.cells++) {
+        // The left half of each cell mixes black, blue, cyan and white.
+        darkroom_fill_cells(&room, COLUMNS, ROWS, (Rgb){0});
+        for (int y = 0; y < room.film.height; y++)
+            for (int x = 0; x < room.film.width; x += 2)
+                film_set(&room.film, x, y, (Rgb){0.1F, 0.4F, 0.9F});
+        const Cell *cells = darkroom_cells(&room)->cells;
+        for (int i = 0; i < CELLS; i++)
+            for (int y = 0; y < GLYPH_HEIGHT; y++)
+                assert_int_equal(glyph_is_inked(cells[i].glyph, GLYPH_WIDTH - 1, y)
+                                     ? cells[i].ink
+                                     : cells[i].paper,
+                                 0);
+    }
+    darkroom_close(&room);
+}
+
+TEST(blocks_draw_a_flat_tone_with_shades_alone) {
+    Darkroom room = darkroom_open(isa_best(), NULL);
+    room.settings.cells = CELLS_BLOCKS;
+    darkroom_fill_cells(&room, COLUMNS, ROWS, (Rgb){0, 0.4F, 0});
+    FOR_EACH_DITHER (room) {
+        const Cell *cells = darkroom_cells(&room)->cells;
+        for (int i = 0; i < CELLS; i++)
+            assert_in_range(glyph_code(cells[i].glyph), 0x2591,
+                            room.settings.kind == DITHER_DIFFUSE ? 0x2593 : 0x2592);
+    }
+    darkroom_close(&room);
+}
+
+TEST(uncovered_dots_of_a_cell_stay_unpainted) {
+    Darkroom room = darkroom_open(isa_best(), NULL);
+    assert_true(film_resize(&room.film, 2 * COLUMNS, 2 * ROWS, true, &(Error){0}));
+    darkroom_scribble(&room, 6);
+    FOR_EACH_DITHER (room) {
+        const Cells *cells = darkroom_cells(&room);
+        for (int y = 0; y < 2 * ROWS; y++)
+            for (int x = 0; x < 2 * COLUMNS; x++) {
+                const Cell cell = cells_row(cells, y / 2)[x / 2];
+                const bool is_inked =
+                    glyph_is_inked(cell.glyph, x % 2 * GLYPH_WIDTH / 2, y % 2 * GLYPH_HEIGHT / 2);
+                assert_int_equal((is_inked ? cell.ink : cell.paper) == SLOT_CLEAR,
+                                 room.film.cover[film_index(&room.film, x, y)] < 0.5F);
+            }
+    }
+    darkroom_close(&room);
+}
+
+TEST(threads_and_instruction_sets_never_change_the_cells) {
+    Pool *pool = pool_create(3);
+    for (Isa isa = 0; isa < ISA_COUNT; isa++) {
+        if (!isa_is_usable(isa)) continue;
+        Darkroom room = darkroom_open(isa_best(), NULL), other = darkroom_open(isa, pool);
+        FOR_EACH_MODE (room)
+            FOR_EACH_DITHER (room) {
+                other.settings = room.settings;
+                darkroom_fill_cells(&room, COLUMNS, ROWS, (Rgb){0});
+                darkroom_fill_cells(&other, COLUMNS, ROWS, (Rgb){0});
+                darkroom_scribble(&room, 7);
+                darkroom_scribble(&other, 7);
+                const Cell *ours = darkroom_cells(&room)->cells,
+                           *theirs = darkroom_cells(&other)->cells;
+                for (int i = 0; i < CELLS; i++) assert_true(is_same(ours[i], theirs[i]));
+            }
+        darkroom_close(&room);
+        darkroom_close(&other);
+    }
+    pool_free(pool);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_dither_mode_and_map_gives_well_formed_cells),
+        cmocka_unit_test(grey_stays_black_and_white_under_every_dither_but_n88),
+        cmocka_unit_test(a_flat_colour_keeps_its_mean_in_every_mode),
+        cmocka_unit_test(over_many_seeds_a_cell_of_many_colours_averages_to_its_film),
+        cmocka_unit_test(half_cells_show_exactly_the_dots),
+        cmocka_unit_test(any_pattern_of_two_palette_colours_is_drawn_exactly),
+        cmocka_unit_test(a_change_to_one_cell_of_film_changes_no_other_cell),
+        cmocka_unit_test(no_colour_crosses_an_outline_into_the_black),
+        cmocka_unit_test(blocks_draw_a_flat_tone_with_shades_alone),
+        cmocka_unit_test(uncovered_dots_of_a_cell_stay_unpainted),
+        cmocka_unit_test(threads_and_instruction_sets_never_change_the_cells),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
