@@ -1,6 +1,6 @@
 // A cell's dots are drawn by the dot rule, as if each could have its own colour. While that leaves
 // more than two, the two most alike merge, and each wins with odds in proportion to its dots. So
-// the cell's expected colour stays that of the film.
+// the cell's expected colour stays that of the film, unless an outline asks it for three colours.
 #include "dither/fit.h"
 
 #include "dither/mode.h"
@@ -85,9 +85,11 @@ static int merge_two(const Fitter *fitter, Tally *tally, unsigned ranks, const u
         }
     const uint8_t both = patterns[dark] | patterns[light];
     const float share = (float)count_bits(patterns[light]) / (float)count_bits(both);
-    const bool light_wins = any(is_on(splat(*u), splat(share)));
-    if (fitter->pass->settings->kind != DITHER_NONE)
-        *u = light_wins ? *u / share : (*u - share) / (1 - share);
+    // Where two things meet, a colour that won against the odds would bite into the outline.
+    const bool is_outline = (patterns[dark] & strays[light]) && (patterns[light] & strays[dark]);
+    const bool is_random = !is_outline && fitter->pass->settings->kind != DITHER_NONE;
+    const bool light_wins = any(is_on(splat(is_random || share == 0.5F ? *u : 0.5F), splat(share)));
+    if (is_random) *u = light_wins ? *u / share : (*u - share) / (1 - share);
     patterns[light_wins ? light : dark] = both;
     return light_wins ? dark : light;
 }

@@ -4,6 +4,9 @@
 
 #include <stdlib.h>
 
+// Black and white mix to every grey, but a missing hue is lost.
+static const float HUE_WEIGHT = 3;
+
 typedef struct {
     Vec place;      // in Oklab
     float distance; // to the nearest chosen colour
@@ -48,8 +51,11 @@ bool palette_colors_choose(const PaletteColors *colors, Palette *palette, Warnin
                          count ? "only one colour" : "no colours");
     Candidate *candidates = calloc(count, sizeof *candidates);
     if (!candidates) return error_out_of_memory(error);
-    for (size_t i = 0; i < count; i++)
-        candidates[i] = (Candidate){oklab_from_srgb(colors->list.items[i]), INFINITY, false};
+    for (size_t i = 0; i < count; i++) {
+        const Vec place = oklab_from_srgb(colors->list.items[i]);
+        candidates[i] =
+            (Candidate){{place.x, HUE_WEIGHT * place.y, HUE_WEIGHT * place.z}, INFINITY, false};
+    }
     for (int round = 0; round < PALETTE_MOST; round++) choose_next(candidates, count, round);
     *palette = (Palette){0};
     for (size_t i = 0; i < count; i++)

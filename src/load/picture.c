@@ -4,9 +4,9 @@
 #include "base/names.h"
 #include "load/picture_exif.h"
 #include "load/picture_netpbm.h"
+#include "load/picture_png.h"
 #include "load/picture_size.h"
 
-#include <png.h>
 #include <stb_image.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,38 +24,6 @@ bool picture_is_named(const char *path) {
                                              "ppm", "pgm", "pnm",  "hdr",  "tga"};
     const char *extension = file_extension(path);
     return names_find(NAMES(extensions), extension, strlen(extension)) >= 0;
-}
-
-bool picture_is_png(const void *bytes, size_t size) {
-    return size >= 4 && png_sig_cmp(bytes, 0, 4) == 0;
-}
-
-static bool refuse_png(const char *name, const png_image *image, Error *error) {
-    if (strstr(image->message, "beyond end")) return picture_cut_off(name, error);
-    return error_set(error, "%s: damaged PNG (%s)", name, image->message);
-}
-
-static bool read_png(const char *name, png_image *image, Picture *picture, Error *error) {
-    if (!picture_check_size(name, image->width, image->height, error)) return false;
-    *picture = (Picture){(int)image->width, (int)image->height,
-                         .bytes = malloc((size_t)4 * image->width * image->height),
-                         .has_alpha = image->format & PNG_FORMAT_FLAG_ALPHA};
-    if (!picture->bytes) return error_out_of_memory(error);
-    image->format = PNG_FORMAT_RGBA;
-    image->flags |= PNG_IMAGE_FLAG_16BIT_sRGB; // libpng would take them for linear light
-    return png_image_finish_read(image, NULL, picture->bytes, 0, NULL) ||
-           refuse_png(name, image, error);
-}
-
-// libpng is the quicker on photographs, checks its sums, and inflates no more than the size needs.
-static bool decode_png(const char *name, const void *bytes, size_t size, Picture *picture,
-                       Error *error) {
-    png_image image = {.version = PNG_IMAGE_VERSION};
-    const bool ok = png_image_begin_read_from_memory(&image, bytes, size)
-                        ? read_png(name, &image, picture, error)
-                        : refuse_png(name, &image, error);
-    png_image_free(&image);
-    return ok;
 }
 
 static int stream_has_ended(void *context) {
@@ -125,7 +93,7 @@ static bool decode(const char *name, const void *bytes, size_t size, Picture *pi
     if (size > LIMIT_PICTURE_BYTES)
         return error_set(error, "%s: larger than the limit of %d MiB", name,
                          LIMIT_PICTURE_BYTES >> 20);
-    if (picture_is_png(bytes, size)) return decode_png(name, bytes, size, picture, error);
+    if (picture_is_png(bytes, size)) return picture_decode_png(name, bytes, size, picture, error);
     if (netpbm_is_signed(bytes, size)) return netpbm_decode(name, bytes, size, picture, error);
     return decode_other(name, bytes, size, picture, error);
 }

@@ -118,7 +118,7 @@ TEST(a_flat_colour_keeps_its_mean_in_every_mode) {
 TEST(over_many_seeds_a_cell_of_many_colours_averages_to_its_film) {
     enum { SEEDS = 6000 };
     static const Rgb colors[] = {
-        {0.9F, 0.5F, 0.1F}, {0, 0.2F, 0.7F}, {0.3F, 0.3F, 0.3F}, {0.2F, 0.8F, 0.1F}};
+        {0.9F, 0.5F, 0.1F}, {0.6F, 0.2F, 0.1F}, {0.3F, 0.25F, 0.2F}, {0.8F, 0.65F, 0.4F}};
     Darkroom room = darkroom_open(isa_best(), NULL);
     darkroom_fill(&room, 2, 2, (Rgb){0});
     for (int i = 0; i < 4; i++) film_set(&room.film, i % 2, i / 2, colors[i]);
@@ -126,7 +126,7 @@ TEST(over_many_seeds_a_cell_of_many_colours_averages_to_its_film) {
         Rgb mean = {0};
         for (room.settings.seed = 0; room.settings.seed < SEEDS; room.settings.seed++)
             add_share(&mean, darkroom_light_of_cell(&room, darkroom_cells(&room)->cells[0]), SEEDS);
-        assert_rgb_near(mean, ((Rgb){0.35F, 0.45F, 0.3F}), 0.015);
+        assert_rgb_near(mean, ((Rgb){0.65F, 0.4F, 0.2F}), 0.015);
     }
     darkroom_close(&room);
 }
@@ -212,6 +212,19 @@ TEST(no_colour_crosses_an_outline_into_the_black) {
     darkroom_close(&room);
 }
 
+TEST(where_three_colours_meet_the_lone_dot_gives_way) {
+    static const Rgb colors[] = {{1, 1, 1}, {1, 1, 0}, {0, 0, 0}, {1, 1, 0}};
+    Darkroom room = darkroom_open(isa_best(), NULL);
+    darkroom_fill(&room, 2, 2, (Rgb){0});
+    for (int i = 0; i < 4; i++) film_set(&room.film, i % 2, i / 2, colors[i]);
+    for (room.settings.seed = 0; room.settings.seed < 50; room.settings.seed++) {
+        const Cell cell = darkroom_cells(&room)->cells[0];
+        assert_int_equal(cell.ink, CORNER_RED | CORNER_GREEN);
+        assert_int_equal(cell.glyph & GLYPH_RIGHT_HALF, GLYPH_RIGHT_HALF);
+    }
+    darkroom_close(&room);
+}
+
 TEST(blocks_draw_a_flat_tone_with_shades_alone) {
     Darkroom room = darkroom_open(isa_best(), NULL);
     room.settings.cells = CELLS_BLOCKS;
@@ -275,6 +288,7 @@ int main(void) {
         cmocka_unit_test(any_pattern_of_two_palette_colours_is_drawn_exactly),
         cmocka_unit_test(a_change_to_one_cell_of_film_changes_no_other_cell),
         cmocka_unit_test(no_colour_crosses_an_outline_into_the_black),
+        cmocka_unit_test(where_three_colours_meet_the_lone_dot_gives_way),
         cmocka_unit_test(blocks_draw_a_flat_tone_with_shades_alone),
         cmocka_unit_test(uncovered_dots_of_a_cell_stay_unpainted),
         cmocka_unit_test(threads_and_instruction_sets_never_change_the_cells),

@@ -82,8 +82,8 @@ TEST(riff_palettes_have_no_alpha_and_are_refused_when_cut_off) {
 }
 
 TEST(png_strips_read_at_any_scale_without_their_clear_pixels) {
-    shell_ok(
-        "convert xc:black xc:none 'xc:#ff8800' 'xc:#1020fe' +append -scale 800%% 'my strip.PNG'");
+    shell_ok("echo P3 4 1 255  0 0 0  255 255 255  255 136 0  16 32 254 | "
+             "convert PPM:- -transparent white -sample 800%% 'my strip.PNG'");
     assert_string_equal(loaded(scratch_path("my strip.PNG")), THREE);
 }
 

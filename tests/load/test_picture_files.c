@@ -12,7 +12,7 @@ static const struct {
     {"PNG24:file", 0},
     {"PNG8:file", 0},
     {"PNG48:file", 0},
-    {"PNG32:file", 0},
+    {"-alpha opaque PNG32:file", 0},
     {"-interlace PNG PNG48:file", 0},
     {"-quality 98 JPG:file", 8},
     {"-quality 98 -interlace JPEG JPG:file", 8},
@@ -26,8 +26,8 @@ static const struct {
 };
 
 static void make_file(const char *options) {
-    shell_ok("convert 'xc:#ff8040' 'xc:#204060' +append \\( 'xc:#10e070' xc:black +append \\) "
-             "-append -scale 32x16! -depth 8 %s",
+    shell_ok("echo P3 2 2 255  255 128 64  32 64 96  16 224 112  0 0 0 | convert PPM:- -sample "
+             "32x16! %s",
              options);
 }
 
@@ -104,9 +104,11 @@ TEST(alpha_and_grey_are_kept) {
         assert_int_equal(picture.bytes[4 * 32 * 16 - 1], 0);
         picture_free(&picture);
     }
-    make_file("-colorspace Gray PGM:file");
+    make_file("-colorspace Gray -depth 8 PGM:file");
     require_like(loaded(), "file", 0);
-    make_file("-colorspace Gray PNG:file");
+    make_file("-monochrome PNG:file");
+    require_like(loaded(), "file", 0);
+    make_file("-colorspace Gray -depth 8 PNG:file");
     require_like(loaded(), "file", 0);
 }
 
