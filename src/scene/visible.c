@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-static const float LEAST_MEAN = 0.35F; // of brightness
+static const float LEAST_MEAN = 0.5F; // of brightness
 static const float LEAST_AREA = 0.01F;
 
 typedef struct {
