@@ -20,5 +20,6 @@ enum {
     LIMIT_PALETTE_BYTES = 16 << 20,
     LIMIT_PICTURE_SIDE = 1 << 16,   // of a decoded picture
     LIMIT_PICTURE_PIXELS = 1 << 27, // likewise
+    LIMIT_BRACED_BLOCKS = 1 << 20,  // in a scene file
     LIMIT_NESTING = 64              // groups inside groups
 };

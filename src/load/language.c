@@ -7,6 +7,8 @@
 #include "scene/mapping.h"
 #include "scene/staging.h"
 
+#include <string.h>
+
 // camera
 
 typedef struct {
@@ -172,7 +174,19 @@ static bool read_statements(Parser *parser) {
     return true;
 }
 
+// Counted before anything is built, so that a refusal costs neither time nor memory. Braces in
+// comments count too: skipping those would take many times as long.
+static bool check_block_count(const Scanner *scanner) {
+    size_t count = 0;
+    for (const char *at = scanner->at; (at = memchr(at, '{', (size_t)(scanner->end - at))); at++)
+        if (++count > LIMIT_BRACED_BLOCKS)
+            return scanner_fail(scanner, at, "more than the limit of %d blocks in braces",
+                                LIMIT_BRACED_BLOCKS);
+    return true;
+}
+
 bool language_read(Scanner scanner, const char *folder, Builder *builder, Warnings *warnings) {
+    if (!check_block_count(&scanner)) return false;
     Parser parser = {.scanner = scanner,
                      .builder = builder,
                      .warnings = warnings,

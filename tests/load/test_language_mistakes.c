@@ -74,6 +74,7 @@ TEST(each_limit_is_named) {
     assert_repeats_refused("group {", 100000, "limit of 64 nested groups");
     assert_repeats_refused("light {}", 65, "limit of 64 lights");
     assert_repeats_refused("l 0 0 0\n", 65, "limit of 64 lights");
+    assert_repeats_refused("box{}", 1048577, "limit of 1048576 blocks");
     assert_repeats_refused("plane {}", 1025, "limit of 1024 planes");
     assert_repeats_refused("background sky 0 red ", 4097, "limit of 4096 pictures");
     assert_refused("scatter { count 1000000000 }", "limit of 1048576 scattered");
