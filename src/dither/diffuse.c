@@ -19,7 +19,7 @@ static int choose(Shares odds, Shares *owed, float jitter) {
     const Mask allowed[2] = {less(splat(0), odds.low), less(splat(0), odds.high)};
     owed->low = pick(allowed[0], owed->low + odds.low, splat(0));
     owed->high = pick(allowed[1], owed->high + odds.high, splat(0));
-    // Jitter in proportion to the odds leaves flat colour alone. A claim's low bits name its rank.
+    // The jitter favours the commoner colours. A claim's low bits name its rank.
     const Floats claims[2] = {owed->low + jitter * square_root(odds.low),
                               owed->high + jitter * square_root(odds.high)};
     Floats best = splat(-1e9F);

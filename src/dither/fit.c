@@ -94,7 +94,8 @@ static int merge_two(const Fitter *fitter, Tally *tally, unsigned ranks, const u
     return light_wins ? dark : light;
 }
 
-static bool is_flat(const Fitter *fitter, int x, float mean[PALETTE_MOST]) {
+// Also adds up the dots' odds.
+static bool is_flat(const Fitter *fitter, int x, float sums[PALETTE_MOST]) {
     const CellGrid grid = fitter->mode->grid;
     for (int rank = 0; rank < fitter->pass->map->count; rank++) {
         float low = 1, high = 0;
@@ -103,7 +104,7 @@ static bool is_flat(const Fitter *fitter, int x, float mean[PALETTE_MOST]) {
                 const float odds = fitter->spans[down].odds[rank][x + across];
                 low = float_min(low, odds);
                 high = float_max(high, odds);
-                mean[rank] += odds;
+                sums[rank] += odds;
             }
         if (high - low > FLAT) return false;
     }
@@ -112,9 +113,9 @@ static bool is_flat(const Fitter *fitter, int x, float mean[PALETTE_MOST]) {
 
 // A shade's steps stand in for dots. Their thresholds are evenly spaced, so that each colour gets
 // its share of them to within one.
-static Tally tally_steps(int steps, const float mean[PALETTE_MOST], float u) {
+static Tally tally_steps(int steps, const float sums[PALETTE_MOST], float u) {
     Floats odds[PALETTE_MOST];
-    for (int rank = 0; rank < PALETTE_MOST; rank++) odds[rank] = splat(mean[rank]);
+    for (int rank = 0; rank < PALETTE_MOST; rank++) odds[rank] = splat(sums[rank]);
     Tally tally = {0};
     for (int step = 0; step < steps; step += LANES) {
         const Floats spaced = (to_floats(step + lane_numbers()) + u) / (float)steps;
@@ -138,11 +139,11 @@ static Cell fit_cell(const Fitter *fitter, int x, int column, int row) {
     const Mode *mode = fitter->mode;
     Tally tally = tally_dots(fitter, x);
     const bool has_clear = tally.ranks >> SLOT_CLEAR;
-    float mean[PALETTE_MOST] = {0};
-    const bool is_shade = mode->shades && !has_clear && is_flat(fitter, x, mean);
+    float sums[PALETTE_MOST] = {0};
+    const bool is_shade = mode->shades && !has_clear && is_flat(fitter, x, sums);
     if (is_shade) {
         const float u = cell_threshold(fitter, &fitter->pass->shades, column, row);
-        tally = tally_steps(mode->shade_steps, mean, u);
+        tally = tally_steps(mode->shade_steps, sums, u);
     }
 
     // Where the paper is settled already, the other colours share the ink.

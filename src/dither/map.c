@@ -10,9 +10,9 @@ static uint8_t nearest_slot(const Palette *palette, Srgb color) {
     const Vec wanted = oklab_from_srgb(color);
     uint8_t nearest = 0;
     float least = INFINITY;
-    for (uint8_t slot = 0; slot < palette->count; slot++) {
+    for (int slot = 0; slot < palette->count; slot++) {
         const float distance = vec_length(vec_sub(oklab_from_srgb(palette->colors[slot]), wanted));
-        if (distance < least) least = distance, nearest = slot;
+        if (distance < least) least = distance, nearest = (uint8_t)slot;
     }
     return nearest;
 }
@@ -20,11 +20,12 @@ static uint8_t nearest_slot(const Palette *palette, Srgb color) {
 // Eight colours that are no cube are taken in the order given.
 static void prepare_channels(Map *map, const Palette *palette, bool is_cube) {
     map->count = PALETTE_MOST;
-    for (uint8_t corner = 0; corner < PALETTE_MOST; corner++) {
+    for (int corner = 0; corner < PALETTE_MOST; corner++) {
         map->lights[corner] = color_from_srgb(palette_corner(corner));
         if (is_cube) continue;
-        map->slots[corner] =
-            palette->count == PALETTE_MOST ? corner : nearest_slot(palette, palette_corner(corner));
+        map->slots[corner] = palette->count == PALETTE_MOST
+                                 ? (uint8_t)corner
+                                 : nearest_slot(palette, palette_corner(corner));
     }
 }
 

@@ -100,19 +100,17 @@ static bool find_alpha(const Scanner *scanner, const HexList *list, bool *is_fir
     }
     const char *extension = file_extension(scanner->name);
     if (!example) return true;
-    if (strcasestr(scanner->start, "paint.net"))
-        *is_first = true;
-    else if (example->has_hash || strcasecmp(extension, "hex") == 0)
-        *is_first = false;
-    else if (all_begin_opaque != all_end_opaque)
-        *is_first = all_begin_opaque;
-    else if (strcasecmp(extension, "txt") == 0)
-        *is_first = true;
-    else
-        return scanner_fail(scanner, example->start,
-                            "eight digits could be AARRGGBB or RRGGBBAA: name the file .txt for "
-                            "the first, or .hex for the second");
-    return true;
+    const bool says_first = strcasestr(scanner->start, "paint.net");
+    if (says_first || example->has_hash || strcasecmp(extension, "hex") == 0) {
+        *is_first = says_first;
+        return true;
+    }
+    const bool one_end_is_opaque = all_begin_opaque != all_end_opaque;
+    *is_first = !one_end_is_opaque || all_begin_opaque;
+    return one_end_is_opaque || strcasecmp(extension, "txt") == 0 ||
+           scanner_fail(scanner, example->start,
+                        "eight digits could be AARRGGBB or RRGGBBAA: name the file .txt for "
+                        "the first, or .hex for the second");
 }
 
 static bool add_hex(PaletteColors *colors, Hex hex, bool alpha_is_first, Error *error) {
