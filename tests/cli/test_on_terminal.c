@@ -51,9 +51,11 @@ TEST(every_built_in_scene_is_listed_with_one_line_about_it) {
     terminal_free(terminal);
 }
 
+// glibc's newlocale leaks its copy of LOCPATH.
+#define IN_COMMA_LOCALE "export LOCPATH=$PWD LC_ALL=comma ASAN_OPTIONS=detect_leaks=0; "
+
 TEST(the_viewers_command_uses_points_in_a_decimal_comma_locale) {
     shell_ok("localedef -i de_DE -f ISO-8859-1 ./comma");
-#define IN_COMMA_LOCALE "export LOCPATH=$PWD LC_ALL=comma; "
     assert_string_equal(shell_ok(IN_COMMA_LOCALE "env printf %%.1f 1")->out, "1,0");
     shell_ok("n88ray phong --gamma 1.5 >wanted;" IN_COMMA_LOCALE
              "n88ray phong --gamma 1.5 | cmp - wanted");

@@ -62,6 +62,7 @@ TEST(every_link_leads_to_a_file) {
     shell_ok("cd $ROOT; grep -oHE '\\]\\([^)#:]+[)#]' README.md docs/*.md |"
              " while IFS=: read -r page link; do link=${link:2:-1};"
              " test -e $(dirname $page)/$link || { echo $page: $link >&2; exit 1; }; done");
+    shell_ok("cd $ROOT; grep -oP '<img src=\"\\K[^\"]+' README.md | xargs ls");
 }
 
 int main(void) {
