@@ -42,20 +42,44 @@ static float difference(Vec oklab, Srgb color) {
     return hypotf(apart.x, CHROMA_WEIGHT * hypotf(apart.y, apart.z));
 }
 
-int xterm_nearest(Srgb color) {
+// There are more candidates than a palette has colours, so one is always left.
+static int nearest_left(Srgb color, const Srgb *const owners[256]) {
     int candidates[CANDIDATES];
     list_candidates(color, candidates);
     for (int i = 0; i < CANDIDATES; i++) {
         const Srgb candidate = xterm_color(candidates[i]);
-        if (memcmp(&candidate, &color, sizeof color) == 0) return candidates[i];
+        if (!owners[candidates[i]] && memcmp(&candidate, &color, sizeof color) == 0)
+            return candidates[i];
     }
     const Vec oklab = oklab_from_srgb(color);
     int best = candidates[0];
     float least = HUGE_VALF;
     for (int i = 0; i < CANDIDATES; i++) {
-        const float apart = difference(oklab, xterm_color(candidates[i]));
+        const float apart =
+            owners[candidates[i]] ? HUGE_VALF : difference(oklab, xterm_color(candidates[i]));
         if (apart < least) best = candidates[i];
         least = fminf(least, apart);
     }
     return best;
+}
+
+int xterm_nearest(Srgb color) {
+    return nearest_left(color, (const Srgb *[256]){NULL});
+}
+
+Palette xterm_palette(const Palette *palette) {
+    Palette snapped = {0};
+    const Srgb *owners[256] = {NULL};
+    for (const Srgb *color = palette->colors; color < palette->colors + palette->count; color++) {
+        int index = xterm_nearest(*color);
+        if (owners[index]) {
+            const Vec oklab = oklab_from_srgb(*color);
+            const float from_owner = difference(oklab, *owners[index]);
+            index = nearest_left(*color, owners);
+            if (difference(oklab, xterm_color(index)) > 2 * from_owner) continue;
+        }
+        owners[index] = color;
+        snapped.colors[snapped.count++] = xterm_color(index);
+    }
+    return snapped.count >= 2 ? snapped : palette_monochrome();
 }

@@ -2,8 +2,12 @@
 // them.
 #pragma once
 
-#include "base/color.h"
+#include "image/palette.h"
 
 // The one that looks most like `color`, with hue counting for more than lightness.
 int xterm_nearest(Srgb color);
 Srgb xterm_color(int index);
+
+// The palette in those colours. Two that share a nearest one are kept apart if they look far apart,
+// and merged otherwise.
+Palette xterm_palette(const Palette *palette);

@@ -111,6 +111,10 @@ bool frame_start(Frame *frame, const Source *source, const Settings *settings,
                                   .film = &frame->film,
                                   .palette = settings_shown_palette(settings, palette),
                                   .color = settings_color_mode(settings, palette)};
+    // Rounding to xterm's colours can bend a ramp until `auto` no longer knows it.
+    if (frame->result.color == COLOR_256 && settings->dither.map == MAP_AUTO &&
+        palette_is_ramp(palette))
+        frame->settings.dither.map = MAP_RAMP;
     const bool ok = source->world ? start_scene(frame, source, error)
                                   : start_picture(frame, &source->picture, error);
     frame->result.trace_seconds = clock_seconds() - start;

@@ -38,22 +38,11 @@ ColorMode settings_color_mode(const Settings *settings, const Palette *palette) 
     return ansi_color_mode(palette, settings->device.best_color);
 }
 
-static Palette snap_to_xterm(const Palette *palette) {
-    Palette snapped = {0};
-    bool is_taken[256] = {false};
-    for (int slot = 0; slot < palette->count; slot++) {
-        const int index = xterm_nearest(palette->colors[slot]);
-        if (!is_taken[index]) snapped.colors[snapped.count++] = xterm_color(index);
-        is_taken[index] = true;
-    }
-    return snapped.count >= 2 ? snapped : palette_monochrome();
-}
-
 Palette settings_shown_palette(const Settings *settings, const Palette *palette) {
     switch (settings_color_mode(settings, palette)) {
     case COLOR_NONE: return palette_monochrome();
     case COLOR_8: return palette_for_ansi(palette);
-    case COLOR_256: return palette->is_terminal ? *palette : snap_to_xterm(palette);
+    case COLOR_256: return palette->is_terminal ? *palette : xterm_palette(palette);
     default: return *palette;
     }
 }

@@ -138,6 +138,13 @@ TEST(colours_that_xterm_cannot_tell_apart_become_one) {
     const Palette shown = settings_shown_palette(&settings, &close);
     assert_int_equal(shown.count, 2);
     assert_memory_equal(&shown.colors[1], (&(Srgb){255, 135, 0}), sizeof(Srgb));
+    // Both dark greens are nearest to 005f00, but far from each other.
+    const Palette greens = {.count = 3, .colors = {{15, 56, 15}, {48, 98, 48}, {139, 172, 15}}};
+    assert_int_equal(settings_shown_palette(&settings, &greens).count, 3);
+}
+
+TEST(a_ramp_stays_a_ramp_in_xterms_colours) {
+    shell_ok("cmp <(n88ray -p gameboy --color 256) <(n88ray -p gameboy --color 256 --map ramp)");
 }
 
 int main(void) {
@@ -148,6 +155,7 @@ int main(void) {
         cmocka_unit_test(only_a_path_traced_film_is_rolled_off_and_the_linear_one_is_kept),
         cmocka_unit_test(default_samples_follow_the_shading_in_use),
         cmocka_unit_test(colours_that_xterm_cannot_tell_apart_become_one),
+        cmocka_unit_test(a_ramp_stays_a_ramp_in_xterms_colours),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
