@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 // About what it takes to start a thread and to end it.
-static const double START_SECONDS = 100e-6;
+static const double START_SECONDS = 150e-6;
 // Bridges the gap between the stages of a frame without a sleep and a wake.
 static const double SPIN_SECONDS = 60e-6;
 
@@ -221,7 +221,7 @@ static uint32_t run_together(Pool *pool, uint32_t first, uint32_t count, double 
 // Judges by the tasks so far. A process's first ones also pay for page faults, so the work must
 // have taken as long as a start before it counts as a sample.
 static bool is_worth_starting(double elapsed, uint32_t done, uint32_t left) {
-    return elapsed > START_SECONDS && elapsed * left / done > 4 * START_SECONDS;
+    return elapsed > START_SECONDS && elapsed * left / done > 3 * START_SECONDS;
 }
 
 uint32_t pool_run_until(Pool *pool, uint32_t first, uint32_t count, double deadline, PoolTask *task,
