@@ -219,9 +219,9 @@ static uint32_t run_together(Pool *pool, uint32_t first, uint32_t count, double 
 }
 
 // Judges by the tasks so far. A process's first ones also pay for page faults, so the work must
-// have taken as long as a start before it counts as a sample.
+// have taken a while before it counts as a sample.
 static bool is_worth_starting(double elapsed, uint32_t done, uint32_t left) {
-    return elapsed > START_SECONDS && elapsed * left / done > 3 * START_SECONDS;
+    return elapsed > 2 * START_SECONDS && elapsed * left / done > 3 * START_SECONDS;
 }
 
 uint32_t pool_run_until(Pool *pool, uint32_t first, uint32_t count, double deadline, PoolTask *task,
