@@ -88,15 +88,6 @@ static inline void beam_around(Beam *beam, const Packet *packet) {
     }
 }
 
-INLINE Beam beam_of_ray(const Rays *rays, uint32_t lane, float padding) {
-    const Vec o = vecs_lane(&rays->origin, lane), d = vecs_lane(&rays->direction, lane);
-    Beam beam;
-    beam_set_axis(&beam, 0, o.x - padding, o.x + padding, d.x, d.x);
-    beam_set_axis(&beam, 1, o.y - padding, o.y + padding, d.y, d.y);
-    beam_set_axis(&beam, 2, o.z - padding, o.z + padding, d.z, d.z);
-    return beam;
-}
-
 // A bit for each child that the beam may meet within `reach`; `entries` gets where it enters each.
 INLINE uint32_t beam_cull(const Beam *beam, const BvhNode *node, float reach,
                           float entries[BVH_WIDTH]) {

@@ -30,6 +30,21 @@ INLINE Vecs slab_distances(const Slabs *slabs, Vecs corner) {
                   mul_add(corner.z, slabs->scale.z, slabs->bias.z)};
 }
 
+// The beam of one ray.
+INLINE Beam slabs_beam(const Slabs *slabs, uint32_t lane, float padding) {
+    const float scales[3] = {slabs->scale.x[lane], slabs->scale.y[lane], slabs->scale.z[lane]};
+    const float biases[3] = {slabs->bias.x[lane], slabs->bias.y[lane], slabs->bias.z[lane]};
+    Beam beam = {0};
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        const float slack = padding * fabsf(scales[axis]);
+        beam.axes[axis].limits[0] = (Limit){scales[axis], biases[axis] - slack};
+        beam.axes[axis].limits[1] = (Limit){scales[axis], biases[axis] + slack};
+        beam.axes[axis].first_side = signbit(scales[axis]) != 0;
+    }
+    return beam;
+}
+
 // A box by two opposite corners. Unless the beam spreads, every ray meets the first one's planes
 // before the second's.
 typedef struct {

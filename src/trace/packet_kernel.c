@@ -21,7 +21,7 @@ typedef struct {
 INLINE void walk_alone(const Walk *walk, BvhChild start, uint32_t vector, uint32_t lane,
                        bool nearest) {
     const Rays *rays = &walk->rays[vector];
-    const Beam beam = beam_of_ray(rays, lane, walk->beam.padding);
+    const Beam beam = slabs_beam(&walk->slabs[vector], lane, walk->beam.padding);
     struct {
         BvhChild child;
         float entry;
@@ -59,7 +59,7 @@ INLINE void find_entrants(Walk *walk, const BvhNode *node, uint32_t slot, Vector
 }
 
 INLINE void visit_leaf(Walk *walk, BvhChild leaf, const Entrants *entrants, bool nearest) {
-    if (__builtin_popcountll(entrants->vectors) >= PACKET_VECTORS / 2)
+    if (entrants->ray_count >= PACKET_VECTORS * LANES / 2)
         leaf_sweep(walk->world, leaf, walk->rays, walk->hits, entrants->vectors, nearest);
     else
         FOR_EACH_BIT (vector, entrants->vectors)
