@@ -1,11 +1,10 @@
 #include "accel/split.h"
 
-enum {
-    BINS = 16,
-    MOST_BINNED = 256, // a longer run is judged by an even sample of this many items
-    FEWEST_BINNED =
-        12 // a shorter one is cut in the middle, as binning would cost more than it saves
-};
+enum { BINS = 16 };
+// A longer run is judged by an even sample of this many items.
+enum { MOST_BINNED = 256 };
+// A shorter one is cut in the middle, as binning would cost more than it saves.
+enum { FEWEST_BINNED = 12 };
 
 typedef struct {
     int axis;
