@@ -26,8 +26,13 @@ def threads(inputs: Inputs) -> None:
                             ("cornell", words("cornell --bench 3"))):
         two, one = race_frames(*(["n88ray", *arguments, "--threads", count] for count in "21"))
         report(f"{name}, frame", two["frame_ms"], one["frame_ms"], 1.8)
-    for size in ("8x4", "80x24"):
+    for size in ("8x4", "80x24", "200x50"):
         report(f"spheres at {size}, whole process", *race(*([words("n88ray -s", size, "--threads", count)] for count in "21")), 0.97)
+
+
+def settling(inputs: Inputs) -> None:
+    """All the samples of `cornell` at 80x24, as a whole process, against one second."""
+    report("cornell", *race([words("n88ray cornell")]), 1000, 1)
 
 
 def memory(inputs: Inputs) -> None:
@@ -78,4 +83,4 @@ def features(inputs: Inputs) -> None:
             print(f"    {choice.rpartition('/')[2]:<32}{times[0]:9.1f} /{times[1]:8.1f}")
 
 
-GROUPS = [samplers, threads, memory, growth, features]
+GROUPS = [samplers, settling, threads, memory, growth, features]

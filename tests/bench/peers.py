@@ -76,9 +76,11 @@ def text(inputs: Inputs) -> None:
         return
     scene, picture = inputs.for_tachyon("spheres-8.nff"), inputs.work / "theirs.bmp"
     ours = words("n88ray", scene)
-    theirs = [tachyon_command(scene, "80 48", picture), words("img2txt -W 80 -H 24 -f utf8", picture)]
-    times = race([ours], theirs)
-    report("spheres-8", *times, 3, likeness(read_ansi(run(words(*ours, "--color 8")).stdout), mirrored(read_ansi(run(theirs[1]).stdout)), 0.5))
+    # n88ray traces 160x48 dots. Tachyon's are square, so it gets half as many, then twice as many.
+    for size in ("80 48", "160 96"):
+        theirs = [tachyon_command(scene, size, picture), words("img2txt -W 80 -H 24 -f utf8", picture)]
+        report(f"spheres-8, from {size.replace(' ', 'x')}", *race([ours], theirs), 3,
+               likeness(read_ansi(run(words(*ours, "--color 8")).stdout), mirrored(read_ansi(run(theirs[1]).stdout)), 0.5))
 
 
 def sample_picture(inputs: Inputs, size: str, extension: str) -> Path:
