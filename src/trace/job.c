@@ -1,16 +1,20 @@
 #include "trace/job.h"
 
-static Lens lens_of(const Camera *camera, const TraceSettings *settings, int rows) {
+static Lens lens_of(const Camera *camera, const TraceSettings *settings, int width, int height) {
     const Vec view = vec_sub(camera->at, camera->from), forward = vec_unit(view);
-    const Vec right = vec_unit(vec_cross(forward, camera->up));
+    const Vec right = vec_unit(vec_cross(forward, camera->up)), up = vec_cross(right, forward);
     float half_height = camera->ortho > 0 ? camera->ortho / 2 : tanf(radians(camera->fov) / 2);
-    if (camera->fov_spans_centers && rows > 1) half_height *= (float)rows / (float)(rows - 1);
+    if (camera->fov_spans_centers && height > 1) half_height *= (float)height / (float)(height - 1);
+    const float center_x = (float)width / (float)(2 * settings->block),
+                center_y = (float)height / (float)(2 * settings->block);
     return (Lens){.eye = camera->from,
                   .forward = forward,
                   .right = right,
-                  .up = vec_cross(right, forward),
-                  .half_width = half_height * settings->aspect,
-                  .half_height = half_height,
+                  .up = up,
+                  .across = vec_scale(right, half_height * settings->aspect / center_x),
+                  .down = vec_scale(up, -half_height / center_y),
+                  .center_x = center_x,
+                  .center_y = center_y,
                   .is_orthographic = camera->ortho > 0,
                   .aperture = settings->shade == SHADE_PATH ? camera->aperture : 0,
                   .focus = camera->focus > 0 ? camera->focus : vec_length(view)};
@@ -50,9 +54,8 @@ void job_prepare(Job *job, const World *world, const Stage *stage, const TraceSe
     job->world = world;
     job->settings = *settings;
     job->stage = *stage;
-    job->lens = lens_of(&stage->camera, settings, height);
-    job->dot_width = (float)settings->block / (float)width;
-    job->dot_height = (float)settings->block / (float)height;
+    job->lens = lens_of(&stage->camera, settings, width, height);
+
     for (int i = 0; i < stage->light_count; i++) place_light(&job->stage.lights[i], &job->lens);
     fit_distances(job);
 }

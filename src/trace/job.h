@@ -9,8 +9,10 @@ enum { TILE_WIDTH = 16, TILE_HEIGHT = 16 };
 
 // The camera, ready for rays.
 typedef struct {
-    Vec eye, forward, right, up;   // the last three are unit vectors
-    float half_width, half_height; // of the view at distance 1, or of an orthographic view
+    Vec eye, forward, right, up; // the last three are unit vectors
+    // From one dot of the film to the next, in the view at distance 1 or in an orthographic view.
+    Vec across, down;
+    float center_x, center_y; // of the picture, in dots of the film
     bool is_orthographic;
     float aperture, focus;
 } Lens;
@@ -20,10 +22,9 @@ typedef struct {
     TraceSettings settings;
     Stage stage;
     Lens lens;
-    float far;                   // for SHADE_DEPTH
-    float ao_reach;              // for SHADE_AO
-    Film *film;                  // one dot for each block of the picture
-    float dot_width, dot_height; // of the film, as shares of the picture
+    float far;      // for SHADE_DEPTH
+    float ao_reach; // for SHADE_AO
+    Film *film;     // one dot for each block of the picture
 } Job;
 
 // Sets all but the film, for a picture of `width` by `height` dots.

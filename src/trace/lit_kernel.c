@@ -166,11 +166,15 @@ static void shade_layer(const Shading *shading, const Packet *packet, const Hits
     for (int i = 0; i < job->stage.light_count && layer.vectors; i++)
         add_light(&layer, &job->stage.lights[i]);
 
-    FOR_EACH_BIT (vector, packet->live) {
+    FOR_EACH_BIT (vector, packet->live & ~layer.vectors)
+        colors[vector] = color_beyond_surfaces(job, &packet->rays[vector], &hits[vector]);
+    FOR_EACH_BIT (vector, layer.vectors) {
         const Mask lanes = layer.surfaces[vector].lanes;
-        const Vecs beyond = color_beyond_surfaces(job, &packet->rays[vector], &hits[vector]);
-        colors[vector] =
-            any(lanes) ? vecs_pick(lanes, surface_color(&layer, vector), beyond) : beyond;
+        colors[vector] = surface_color(&layer, vector);
+        if (!all(lanes))
+            colors[vector] =
+                vecs_pick(lanes, colors[vector],
+                          color_beyond_surfaces(job, &packet->rays[vector], &hits[vector]));
     }
     if (!layer.is_matte && depth < job->settings.bounces) add_bounces(&layer, depth, colors);
 }

@@ -9,6 +9,8 @@ enum { PACKET_VECTORS = TILE_WIDTH * TILE_HEIGHT / LANES };
 // A bit for each vector of a packet.
 typedef uint64_t VectorSet;
 
+#define EVERY_VECTOR (UINT64_MAX >> (64 - PACKET_VECTORS))
+
 INLINE VectorSet vector_if(bool condition, uint32_t vector) {
     return (VectorSet)condition << vector;
 }

@@ -15,70 +15,98 @@ typedef struct {
     Floats cover[PACKET_VECTORS]; // likewise, if the film has a cover
 } Tile;
 
-typedef struct {
-    Ints x, y;
-} Patch;
+// Where each ray crosses the film, in dots to the right of the picture's centre and below it.
+typedef Points Places[PACKET_VECTORS];
 
-INLINE Patch patch_of(const Tile *tile, uint32_t vector) {
-    return (Patch){(lane_numbers() & (PATCH_WIDTH - 1)) +
-                       (tile->x + (int)(vector % PATCHES_ACROSS) * PATCH_WIDTH),
-                   (lane_numbers() >> 2) +
-                       (tile->y + (int)(vector / PATCHES_ACROSS) * PATCH_HEIGHT)};
+INLINE Ints patch_columns(const Tile *tile, uint32_t vector) {
+    return (lane_numbers() & (PATCH_WIDTH - 1)) +
+           (tile->x + (int)(vector % PATCHES_ACROSS) * PATCH_WIDTH);
 }
 
-// `place` runs from (0, 0) at the picture's bottom left to (1, 1).
-INLINE void aim_eye_rays(const Lens *lens, const SampleAddress *address, uint32_t vector,
-                         Mask lanes, Points place, Packet *packet) {
-    const Vecs right = vecs_splat(lens->right), up = vecs_splat(lens->up);
-    const Floats x = (place.u - 0.5F) * (2 * lens->half_width),
-                 y = (place.v - 0.5F) * (2 * lens->half_height);
-    Vecs origin = vecs_splat(lens->eye), direction = vecs_splat(lens->forward);
-    if (lens->is_orthographic)
-        origin = vecs_step(vecs_step(origin, right, x), up, y);
-    else
-        direction = vecs_step(vecs_step(direction, right, x), up, y);
-    if (address && lens->aperture > 0) {
-        const Vecs disc = disc_sample(sampler_point(address, DIMENSION_LENS));
-        const Vecs shift =
-            vecs_step(vecs_scale(right, disc.x * lens->aperture), up, disc.y * lens->aperture);
-        origin = vecs_add(origin, shift);
-        direction = vecs_step(direction, shift, splat(-1 / lens->focus));
+INLINE Ints patch_rows(const Tile *tile, uint32_t vector) {
+    return (lane_numbers() >> 2) + (tile->y + (int)(vector / PATCHES_ACROSS) * PATCH_HEIGHT);
+}
+
+// Gives each ray the centre of its dot. A ray beyond the film's edge gets no reach.
+static void center_rays(const Job *job, const Tile *tile, Places places, Packet *packet) {
+    VectorSet live = 0;
+    for (uint32_t column = 0; column < PATCHES_ACROSS; column++) {
+        const Mask is_across = less_ints(patch_columns(tile, column), splat_int(job->film->width));
+        const Floats x = to_floats(patch_columns(tile, column)) + (0.5F - job->lens.center_x);
+        const Floats reach = pick(is_across, splat(RAY_ENDLESS), splat(RAY_DEAD));
+        const Floats height = splat((float)job->film->height),
+                     middle = splat(job->lens.center_y - 0.5F);
+        Floats y = to_floats(patch_rows(tile, column));
+        for (uint32_t vector = column; vector < PACKET_VECTORS;
+             vector += PATCHES_ACROSS, y += (float)PATCH_HEIGHT) {
+            places[vector] = (Points){x, y - middle};
+            packet->rays[vector].reach = pick(less(y, height), reach, splat(RAY_DEAD));
+            live |= vector_if(any(is_across & less(y, height)), vector);
+        }
     }
-    packet_aim(packet, vector, lanes, origin, vecs_unit(direction), splat(RAY_ENDLESS));
+    packet->live = live;
+}
+
+// Moves the rays about their dots, unless each dot has only one.
+static void address_samples(Shading *shading, const Tile *tile, int sample, VectorSet vectors,
+                            Places places) {
+    const TraceSettings *settings = &shading->job->settings;
+    FOR_EACH_BIT (vector, vectors) {
+        const Uints row = random_key(settings->seed + (Uints){0}, (Uints)patch_rows(tile, vector));
+        shading->addresses[vector] = (SampleAddress){
+            settings->sampler, (uint32_t)settings->samples, (uint32_t)sample + (Uints){0},
+            random_key(row, (Uints)patch_columns(tile, vector))};
+        if (settings->samples == 1) continue;
+        const Points within = sampler_point(&shading->addresses[vector], DIMENSION_DOT);
+        places[vector].u += within.u - 0.5F;
+        places[vector].v += within.v - 0.5F;
+    }
+}
+
+INLINE Vecs step_over_film(const Lens *lens, Vec from, Points place) {
+    return vecs_step(vecs_step(vecs_splat(from), vecs_splat(lens->across), place.u),
+                     vecs_splat(lens->down), place.v);
+}
+
+static void aim_rays(const Shading *shading, const Places places, Packet *packet) {
+    const Lens lens = shading->job->lens;
+    FOR_EACH_BIT (vector, packet->live) {
+        Vecs origin = vecs_splat(lens.eye), direction = vecs_splat(lens.forward);
+        if (lens.is_orthographic)
+            origin = step_over_film(&lens, lens.eye, places[vector]);
+        else
+            direction = step_over_film(&lens, lens.forward, places[vector]);
+        if (lens.aperture > 0) {
+            const Vecs disc =
+                disc_sample(sampler_point(&shading->addresses[vector], DIMENSION_LENS));
+            const Vecs shift = vecs_step(vecs_scale(vecs_splat(lens.right), disc.x * lens.aperture),
+                                         vecs_splat(lens.up), disc.y * lens.aperture);
+            origin = vecs_add(origin, shift);
+            direction = vecs_step(direction, shift, splat(-1 / lens.focus));
+        }
+        packet->rays[vector].origin = origin;
+        packet->rays[vector].direction = vecs_unit(direction);
+    }
 }
 
 static void aim_tile(Shading *shading, const Tile *tile, int sample, Packet *packet,
-                     Points places[PACKET_VECTORS]) {
+                     Places places) {
     const Job *job = shading->job;
-    const TraceSettings *settings = &job->settings;
-    const bool is_random =
-        settings->samples > 1 || settings->shade == SHADE_PATH || settings->shade == SHADE_AO;
-    packet_begin(packet,
-                 job->lens.is_orthographic || job->lens.aperture > 0 ? RAYS_LOOSE : RAYS_FROM_APEX,
-                 job->lens.eye);
-    for (uint32_t vector = 0; vector < PACKET_VECTORS; vector++) {
-        const Patch patch = patch_of(tile, vector);
-        const Mask lanes = less_ints(patch.x, splat_int(job->film->width)) &
-                           less_ints(patch.y, splat_int(job->film->height));
-        Points within = {splat(0.5F), splat(0.5F)};
-        SampleAddress *address = is_random ? &shading->addresses[vector] : NULL;
-        if (address) {
-            const Uints dot =
-                random_key(random_key(settings->seed + (Uints){0}, (Uints)patch.y), (Uints)patch.x);
-            *address = (SampleAddress){settings->sampler, (uint32_t)settings->samples,
-                                       (uint32_t)sample + (Uints){0}, dot};
-            if (settings->samples > 1) within = sampler_point(address, DIMENSION_DOT);
-        }
-        places[vector] = (Points){(to_floats(patch.x) + within.u) * job->dot_width,
-                                  1 - (to_floats(patch.y) + within.v) * job->dot_height};
-        aim_eye_rays(&job->lens, address, vector, lanes, places[vector], packet);
-    }
+    const Shade shade = job->settings.shade;
+    const bool is_pinhole = !job->lens.is_orthographic && !(job->lens.aperture > 0);
+    packet_begin(packet, is_pinhole ? RAYS_FROM_APEX : RAYS_LOOSE, job->lens.eye);
+    center_rays(job, tile, places, packet);
+    if (job->settings.samples > 1 || shade == SHADE_PATH || shade == SHADE_AO)
+        address_samples(shading, tile, sample, packet->live, places);
+    aim_rays(shading, places, packet);
 }
 
 static Vecs flat_background(const Job *job, Points place, Mask lanes) {
     const Texture *texture = &job->world->scene->background.texture;
-    if (texture->kind == TEXTURE_CHECKER) place.u = (place.u - 0.5F) * job->settings.aspect;
-    return texture_color(job->world, texture, &place, lanes);
+    const Floats x = place.u / (2 * job->lens.center_x);
+    const Points uv = {texture->kind == TEXTURE_CHECKER ? x * job->settings.aspect : x + 0.5F,
+                       0.5F - place.v / (2 * job->lens.center_y)};
+    return texture_color(job->world, texture, &uv, lanes);
 }
 
 // Sets the tile to one sample of each dot.
@@ -87,7 +115,7 @@ static void sample_tile(Shading *shading, Tile *tile, int sample) {
     const Shade shade = job->settings.shade;
     const bool has_lights = shade == SHADE_LIT || shade == SHADE_PATH;
     Packet packet;
-    Points places[PACKET_VECTORS];
+    Places places;
     Hits hits[PACKET_VECTORS];
     aim_tile(shading, tile, sample, &packet, places);
     packet_find_hits(job->world, &packet, hits);
@@ -98,25 +126,24 @@ static void sample_tile(Shading *shading, Tile *tile, int sample) {
                                            : shade_geometry;
     shader(shading, &packet, hits, tile->colors);
 
-    const bool is_flat = has_lights && job->world->scene->background.is_flat;
     uint32_t hit_count = 0;
-    for (uint32_t vector = 0; vector < PACKET_VECTORS; vector++) {
-        Vecs *color = &tile->colors[vector];
-        if (!(packet.live >> vector & 1)) {
-            *color = vecs_grey(tile->cover[vector] = splat(0));
-            continue;
-        }
-        const Mask hit = hits_something(&hits[vector]);
-        hit_count += count_lanes(hit);
-        if (job->film->cover) {
-            *color = vecs_only(hit, *color);
+    FOR_EACH_BIT (vector, packet.live) hit_count += count_lanes(hits_something(&hits[vector]));
+    shading->counts->eye_hits += hit_count;
+    FOR_EACH_BIT (vector, ~packet.live & EVERY_VECTOR)
+        tile->colors[vector] = vecs_grey(tile->cover[vector] = splat(0));
+    if (job->film->cover) {
+        FOR_EACH_BIT (vector, packet.live) {
+            const Mask hit = hits_something(&hits[vector]);
+            tile->colors[vector] = vecs_only(hit, tile->colors[vector]);
             tile->cover[vector] = pick(hit, splat(1), splat(0));
-        } else if (is_flat) {
-            *color = vecs_pick(hit, *color,
-                               flat_background(job, places[vector], but_not(every_lane(), hit)));
+        }
+    } else if (has_lights && job->world->scene->background.is_flat) {
+        FOR_EACH_BIT (vector, packet.live) {
+            const Mask missed = but_not(every_lane(), hits_something(&hits[vector]));
+            tile->colors[vector] = vecs_pick(missed, flat_background(job, places[vector], missed),
+                                             tile->colors[vector]);
         }
     }
-    shading->counts->eye_hits += hit_count;
 }
 
 // Copies between a plane of the film and one field of the tile's vectors, `step` bytes apart.
@@ -125,7 +152,9 @@ INLINE void copy_plane(const Film *film, const Tile *tile, float *plane, void *f
     const int rows = int_min(TILE_HEIGHT, film->height - tile->y);
     const size_t stride = film->stride, size = PATCH_WIDTH * sizeof(float);
     plane += film_index(film, tile->x, tile->y);
-    for (size_t row = 0; row < (size_t)rows; row++, plane += stride) {
+#pragma GCC unroll 16
+    for (size_t row = 0; row < TILE_HEIGHT; row++, plane += stride) {
+        if ((int)row == rows) return;
         char *lanes =
             (char *)field + row / PATCH_HEIGHT * PATCHES_ACROSS * step + row % PATCH_HEIGHT * size;
 #pragma GCC unroll 4
