@@ -5,7 +5,6 @@
 #include "base/vec.h"
 
 #include <sched.h>
-
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>

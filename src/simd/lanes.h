@@ -164,11 +164,13 @@ INLINE bool all(Mask mask) {
 }
 
 // Loops over the set bits of a number, from the lowest.
+// The inner loop only declares the index, so `break` acts as `continue`.
+// NOLINTBEGIN(bugprone-macro-parentheses): `index` is a name
 #define FOR_EACH_BIT(index, bits)                                                        \
     for (uint64_t index##_left = (bits); index##_left; index##_left &= index##_left - 1) \
-        for (uint32_t index = (uint32_t)__builtin_ctzll(index##_left),                   \
-                      index##_once = 1; /* NOLINT: a name */                             \
+        for (uint32_t index = (uint32_t)__builtin_ctzll(index##_left), index##_once = 1; \
              index##_once; index##_once = 0)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // The first lane of a mask that has one.
 INLINE int first_lane(Mask mask) {

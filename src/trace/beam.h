@@ -78,8 +78,8 @@ static inline void beam_around(Beam *beam, const Packet *packet) {
     for (int axis = 0; axis < 3; axis++) {
         const float low = ends[axis][0] - beam->padding, high = beam->padding - ends[axis][1];
         float slope_low = ends[axis][2] - LEAST_SLOPE, slope_high = LEAST_SLOPE - ends[axis][3];
-        if (packet->bundle ==
-            RAYS_TO_APEX) { // it narrows to the apex, unless that lies between its sides
+        if (packet->bundle == RAYS_TO_APEX) {
+            // It narrows to the apex, unless that lies between its sides.
             const bool is_between = low <= apex[axis] && apex[axis] <= high;
             slope_low = is_between ? -LEAST_SLOPE : apex[axis] - low;
             slope_high = is_between ? LEAST_SLOPE : apex[axis] - high;

@@ -31,7 +31,6 @@ typedef struct {
 void job_prepare(Job *job, const World *world, const Stage *stage, const TraceSettings *settings,
                  int width, int height);
 
-// Adds samples `first` to `first + count - 1` to the means in the tile whose top left dot is (x,
-// y).
+// Adds `count` samples, from number `first`, to the means in the tile that starts at (x, y).
 typedef void TileTrace(const Job *job, int x, int y, int first, int count, TraceCounts *counts);
 KERNEL_DECLARE(TileTrace, tile_trace);

@@ -55,6 +55,7 @@ INLINE void packet_begin(Packet *packet, RayBundle bundle, Vec apex) {
 INLINE void packet_begin_loose(Packet *packet) {
     packet_begin(packet, RAYS_LOOSE, (Vec){0, 0, 0});
 }
+
 INLINE void packet_aim(Packet *packet, uint32_t vector, Mask live, Vecs origin, Vecs direction,
                        Floats reach) {
     packet->rays[vector] = (Rays){origin, direction, pick(live, reach, splat(RAY_DEAD))};

@@ -7,8 +7,7 @@
 #include "sample/sample.h"
 #include "simd/isa.h"
 
-// How SHADE_PATH finds light. All three converge to one picture: the last two are there to prove
-// it.
+// How SHADE_PATH finds light. All three converge alike, which is what the last two are for.
 typedef enum { PATH_COMBINED, PATH_AIM_ONLY, PATH_BOUNCE_ONLY } PathStrategy;
 
 typedef struct {

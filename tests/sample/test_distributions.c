@@ -30,8 +30,7 @@ static double density_at(const Case *test, double coordinate) {
     }
 }
 
-// Integrates the density in steps that crowd toward the band's start, where the kernel's is
-// infinite.
+// Integrates the density. Steps crowd toward the band's start, where the kernel's is infinite.
 static double chance_of_band(const Case *test, int band) {
     const double width = (1 - test->low) / BANDS;
     double chance = 0;

@@ -96,6 +96,33 @@ TEST(scattered_rays_find_what_brute_force_finds) {
     studio_close(&studio);
 }
 
+// Rays and lights line up with the boxes of the BVH here, so slopes and gaps are exactly zero.
+TEST(lights_and_cameras_inside_a_grid_and_along_its_axes_see_what_brute_force_sees) {
+    static const Vec axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    for (uint64_t trial = 0; trial < 12; trial++) {
+        uint64_t seed = trial;
+        Studio studio;
+        studio_open(&studio, 33, 21);
+        for (int i = 0; i < 200; i++) {
+            const Vec near = studio_random_point(&seed, 5),
+                      corner = {roundf(near.x) + 0.25F, roundf(near.y) + 0.3125F,
+                                roundf(near.z) + 0.40625F};
+            studio_panel(&studio, corner, axes[i % 3], axes[(i + 1) % 3], 0);
+        }
+        const Vec forward = vec_scale(axes[trial % 3], trial % 2 ? 1 : -1);
+        studio.scene.stage.camera = (Camera){.at = forward,
+                                             .up = axes[(trial + 1) % 3],
+                                             .fov = 83,
+                                             .ortho = trial / 6 % 2 ? 7.3F : 0};
+        studio_light(&studio,
+                     (Light){LIGHT_POINT, vec_scale(axes[(trial + 2) % 3], 0.61F), {1, 0, 0}, 0});
+        studio_light(&studio, (Light){LIGHT_DIRECTIONAL, vec_scale(forward, -1), {0, 1, 0}, 0});
+        studio_light(&studio, (Light){LIGHT_POINT, studio_random_point(&seed, 3), {0, 0, 1}, 0});
+        reference_check(&studio, 1);
+        studio_close(&studio);
+    }
+}
+
 TEST(smooth_triangles_blend_their_normals_colours_and_coordinates) {
     Studio studio;
     studio_open(&studio, 48, 32);
@@ -223,6 +250,8 @@ int main(void) {
         cmocka_unit_test(cut_spheres_cones_cylinders_and_discs_match_brute_force),
         cmocka_unit_test(the_bvh_finds_what_brute_force_finds),
         cmocka_unit_test(scattered_rays_find_what_brute_force_finds),
+        cmocka_unit_test(
+            lights_and_cameras_inside_a_grid_and_along_its_axes_see_what_brute_force_sees),
         cmocka_unit_test(smooth_triangles_blend_their_normals_colours_and_coordinates),
         cmocka_unit_test(edge_shading_is_three_times_the_least_barycentric_weight),
         cmocka_unit_test(no_ray_slips_between_triangles),
