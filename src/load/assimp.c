@@ -66,6 +66,7 @@ static bool import_model(Import *import, Error *error) {
     // These two cost nothing where they do not apply. The other steps are slow, and not needed.
     const unsigned steps = aiProcess_GenUVCoords | aiProcess_TransformUVCoords;
     import->source = import->import_file(import->path, steps, &files);
+    if (import->is_refused) return false;
     if (!import->source) return refuse(import, error);
     if (import->missing_library && !import->has_library)
         warnings_add(import->warnings, "cannot find the materials in %s", import->missing_library);
@@ -87,6 +88,5 @@ bool assimp_import(const char *path, Model *model, Warnings *warnings, Error *er
 #endif
     if (check_file(path, error) && open_library(&import, error) && import_model(&import, error))
         return true;
-    if (import.is_cut_off) return error_set(error, "the file ends inside its header");
     return import.has_met_utf16 && error_set(error, "the text is UTF-16; save it as UTF-8");
 }

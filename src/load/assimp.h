@@ -2,7 +2,7 @@
 // process ends right after, so nothing here is freed. Messages leave out the model's name.
 #pragma once
 
-#include "base/buffer.h"
+#include "load/mend.h"
 #include "load/model.h"
 #include "scene/build.h"
 
@@ -32,11 +32,11 @@ typedef struct {
     Warnings *warnings;
     ARRAY(ImportedPicture) pictures;
 
-    ARRAY(Buffer) mended; // for each of the files that Assimp opened; empty if it is read as it is
+    ARRAY(ModelFile) files; // that Assimp opened, the model first, in the order of the parts' files
     size_t bytes_opened;
     char *missing_library; // the first MTL file that was asked for in vain
-    bool has_library, has_met_utf16, is_cut_off;
-    double shift[3]; // taken off every point before Assimp saw it
+    bool has_library, has_met_utf16;
+    bool is_refused; // before Assimp saw it: the builder's error says why
 } Import;
 
 // assimp_files.c
@@ -44,9 +44,6 @@ typedef struct {
 // Through this Assimp reads regular files only, with common faults mended. Each file is noted, and
 // allows the process memory and time by its size.
 struct aiFileIO import_files(Import *import);
-
-// Looks for a file that the model names as its author's machine knew it. NULL if it is nowhere.
-char *import_find_file(const Import *import, const char *name);
 
 // assimp_materials.c
 

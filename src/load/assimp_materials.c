@@ -1,4 +1,5 @@
 #include "load/assimp.h"
+#include "load/model_paths.h"
 #include "load/picture.h"
 #include "scene/visible.h"
 
@@ -43,7 +44,7 @@ static bool decode_embedded(const struct aiTexture *texture, const char *name, P
 static bool read_picture(Import *import, const char *name, Picture *picture, Error *error) {
     const struct aiTexture *embedded = find_embedded(import->source, name);
     if (embedded) return decode_embedded(embedded, name, picture, error);
-    char *path = import_find_file(import, name);
+    char *path = model_path_find(import->path, name);
     if (!path) return error_set(error, "%s: not found", name);
     const bool ok = (scene_note_file(&import->model->parts, path) || error_out_of_memory(error)) &&
                     picture_load(path, picture, error);
@@ -151,6 +152,14 @@ static void add_finish(const Import *import, const struct aiMaterial *source, Ma
     }
 }
 
+// Assimp fills in a dull grey where the file gives no colour.
+static bool is_stand_in(const Import *import, const struct aiMaterial *source) {
+    struct aiString name;
+    return (import->missing_library && !import->has_library) ||
+           import->get_string(source, AI_MATKEY_NAME, &name) != AI_SUCCESS ||
+           strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0;
+}
+
 bool import_material(Import *import, const struct aiMesh *mesh, Material *material, int *uv_set) {
     const Rgb white = {1, 1, 1};
     *material = MATERIAL_DEFAULT;
@@ -161,12 +170,10 @@ bool import_material(Import *import, const struct aiMesh *mesh, Material *materi
     *color = get_color(import, source, white, AI_MATKEY_COLOR_DIFFUSE);
     if (!add_texture(import, source, mesh, &material->texture, uv_set)) return false;
     add_finish(import, source, material);
-    // Assimp fills in a dull grey where the file gives no colour. Black under a texture or corner
-    // colours was never meant to hide them.
+    // Neither that grey nor black was meant to dim a texture or corner colours.
     const bool is_covered = *uv_set >= 0 || mesh->mColors[0];
     const bool is_filled_in = color->r == 0.6F && color->g == 0.6F && color->b == 0.6F &&
-                              (is_covered || (import->missing_library && !import->has_library) ||
-                               text_is(import, source, AI_DEFAULT_MATERIAL_NAME, AI_MATKEY_NAME));
+                              (is_covered || is_stand_in(import, source));
     const float lack = VISIBLE_DARKEST - visible_brightness(*color);
     if (is_filled_in || (is_covered && lack > 0))
         *color = white;

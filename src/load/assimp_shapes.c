@@ -223,7 +223,8 @@ static bool measure_and_build(Walk *walk, Model *model) {
     const Transform to_unit =
         transform_then(transform_translation(-center[0], -center[1], -center[2]),
                        transform_scaling(scale, scale, scale));
-    for (int axis = 0; axis < 3; axis++) model->center[axis] += walk->import->shift[axis];
+    for (int axis = 0; axis < 3; axis++)
+        model->center[axis] += walk->import->files.items[0].shift[axis];
     return walk_nodes(walk, walk->import->source->mRootNode, to_unit, build_mesh);
 }
 

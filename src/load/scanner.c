@@ -46,6 +46,10 @@ bool scanner_has_utf16_mark(const char *text) {
     return strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0;
 }
 
+size_t scanner_utf8_mark_length(const char *text) {
+    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
+
 bool scanner_start(Scanner *scanner, const char *name, const char *text, size_t size,
                    Error *error) {
     *scanner = (Scanner){name, text, text, text + size, error};
@@ -54,21 +58,24 @@ bool scanner_start(Scanner *scanner, const char *name, const char *text, size_t 
         (size >= 4 && !text[0] == !text[2] && !text[1] == !text[3] && !text[0] != !text[1]))
         return error_set(error, "%s: the text is UTF-16; save it as UTF-8", name);
     if (memchr(text, 0, size)) return error_set(error, "%s: not a text file", name);
-    if (strncmp(text, "\xef\xbb\xbf", 3) == 0) scanner->at = scanner->start += 3;
+    scanner->at = scanner->start += scanner_utf8_mark_length(text);
     return true;
+}
+
+// The length of the blank that ends a word, or 0.
+static size_t last_blank_length(Word word) {
+    for (size_t length = 1; length <= 3 && length <= word.length; length++)
+        if (blank_length(word.start + word.length - length) == length) return length;
+    return 0;
 }
 
 bool scanner_line(Scanner *scanner, Word *line) {
     const char *at = scanner->at, *end = line_end(at);
-    if (at == scanner->end) return false;
+    if (at >= scanner->end) return false;
     scanner->at = end + is_line_end(*end) + (end[0] == '\r' && end[1] == '\n');
     while (at < end && blank_length(at)) at += blank_length(at);
-    *line = (Word){at, 0};
-    while (at < end) {
-        const size_t blank = blank_length(at);
-        at += blank ? blank : 1;
-        if (!blank) line->length = (size_t)(at - line->start);
-    }
+    *line = (Word){at, (size_t)(end - at)};
+    for (size_t blank; (blank = last_blank_length(*line));) line->length -= blank;
     return true;
 }
 

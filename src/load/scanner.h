@@ -24,6 +24,7 @@ typedef struct {
 // `text[size]` must be a NUL. Fails, naming the cause, on UTF-16 and on what is not text.
 bool scanner_start(Scanner *scanner, const char *name, const char *text, size_t size, Error *error);
 bool scanner_has_utf16_mark(const char *text);
+size_t scanner_utf8_mark_length(const char *text); // 0 if it begins with none
 
 // The next line, without its end or the blanks around it. False once there are no more.
 bool scanner_line(Scanner *scanner, Word *line);

@@ -204,6 +204,63 @@ TEST(a_binary_ply_may_begin_with_the_byte_of_a_line_feed) {
     buffer_free(&file);
 }
 
+// One triangle, 0.2 wide and 0.1 high, where floats are 4 apart.
+static const double FAR_POINTS[] = {5e7 + 0.1, 4e5, 7, 5e7 + 0.3, 4e5, 7, 5e7 + 0.1, 4e5 + 0.1, 7};
+#define FAR_ROWS(prefix) \
+    prefix "50000000.1 400000 7\n" prefix "50000000.3 400000 7\n" prefix "50000000.1 400000.1 7\n"
+#define FAR_PLY(format)                                                          \
+    "ply\nformat " format " 1.0\ncomment\nelement vertex 3\nproperty double x\n" \
+    "property double y\nproperty double z\nelement face 1\n"                     \
+    "property list uchar uchar vertex_indices\nend_header\n"
+
+static void write_far_models(void) {
+    scratch_write_text("far.off", "OFF3 1 0\n" FAR_ROWS("") "3 0 1 2\n");
+    scratch_write_text("far-text.ply", FAR_PLY("ascii") FAR_ROWS("") "3 0 1 2\n");
+    scratch_write_text("far.stl", "SOLID\nFACET NORMAL 0 0 1\nOUTER LOOP\n" FAR_ROWS(
+                                      "VERTEX ") "ENDLOOP\nENDFACET\nENDSOLID\n");
+    Buffer file = {0};
+    buffer_append_text(&file, FAR_PLY("binary_little_endian"));
+    buffer_append(&file, FAR_POINTS, sizeof FAR_POINTS);
+    buffer_append(&file, "\3\0\1\2", 4);
+    scratch_write("far.ply", file.bytes, file.size);
+    buffer_free(&file);
+    scratch_write_text("late.obj", FAR_ROWS("v ") "f 1 2 3\n");
+    shell_ok("(yes '# a long preface' | head -n 9000; cat late.obj) >far-late.obj");
+}
+
+TEST(far_points_keep_their_last_digits_in_every_plain_format) {
+    static const char *const names[] = {"far.off", "far-text.ply", "far.ply", "far.stl",
+                                        "far-late.obj"};
+    write_far_models();
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        Scene scene = load(names[i], NULL);
+        assert_vec_near(triangles_bounds(&scene).high, 1, 0.5F, 0, 1e-4F);
+        assert_color(first_material(&scene)->texture.colors[0], 1, 1, 1);
+        scene_free(&scene);
+    }
+    Scene scene = load("back.scene", "model far.ply { at -50000000 -400000 0 }");
+    assert_vec_near(triangles_bounds(&scene).high, 0.3F, 0.1F, 7, 1e-6F);
+    scene_free(&scene);
+}
+
+TEST(a_file_that_has_less_than_it_promises_is_cut_off) {
+    write_far_models();
+    write_binary_stl("whole.stl");
+    shell_ok("head -n -1 far.off >cut.off; head -n -1 far-text.ply >cut-text.ply; "
+             "head -c -1 far.ply >cut.ply; head -n -2 far.stl >cut-text.stl; "
+             "head -c -1 whole.stl >cut.stl");
+    static const char *const names[] = {"cut.off", "cut-text.ply", "cut.ply", "cut-text.stl",
+                                        "cut.stl"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) assert_file_refused(names[i], NULL, "is cut off");
+}
+
+TEST(an_stl_may_have_bytes_to_spare_or_lack_its_last_line) {
+    write_far_models();
+    write_binary_stl("whole.stl");
+    shell_ok("(cat whole.stl; echo) >long.stl; cmp <(n88ray whole.stl) <(n88ray long.stl) && "
+             "head -n -1 far.stl >short.stl && cmp <(n88ray far.stl) <(n88ray short.stl)");
+}
+
 TEST(a_scene_places_and_repaints_a_model_from_its_own_folder) {
     shell_ok("mkdir set");
     scratch_write_text("set/a b.obj", TRIANGLE_OBJ);
@@ -245,6 +302,7 @@ TEST(bad_models_get_an_error_that_names_them) {
     assert_file_refused("part.unknown", "solid part", "its extension is no model's");
     assert_file_refused("cut.ply", "ply\nformat ascii 1.0\nelement ver", "ends inside its header");
     assert_file_refused("greedy.off", "OFF\n2000000000 1 0\n0 0 0\n", "greedy.off: ");
+    assert_file_refused("vast.off", "OFF\n3 20000000 0\n", "limit of 16777216 shapes");
     assert_file_refused("lost.scene", "\nmodel none.obj", "lost.scene:2:1: ");
     shell_ok("mkdir folder.obj; ln -s /dev/zero endless.obj");
     assert_file_refused("folder.obj", NULL, "directory");
@@ -264,6 +322,9 @@ int main(void) {
         cmocka_unit_test(gltf_nodes_and_embedded_textures_are_followed),
         cmocka_unit_test(ply_has_corner_colours_and_without_faces_is_dots),
         cmocka_unit_test(a_binary_ply_may_begin_with_the_byte_of_a_line_feed),
+        cmocka_unit_test(far_points_keep_their_last_digits_in_every_plain_format),
+        cmocka_unit_test(a_file_that_has_less_than_it_promises_is_cut_off),
+        cmocka_unit_test(an_stl_may_have_bytes_to_spare_or_lack_its_last_line),
         cmocka_unit_test(a_scene_places_and_repaints_a_model_from_its_own_folder),
         cmocka_unit_test(the_shown_scene_draws_the_same_picture_from_anywhere),
         cmocka_unit_test(without_assimp_a_model_says_what_to_install_and_scenes_still_work),
