@@ -168,8 +168,10 @@ static Vec circle(Vec point, Vec center, Vec axis, float degrees) {
     return vec_add(center, vec_rotate(vec_sub(point, center), axis, degrees));
 }
 
-// The camera goes clockwise, so the scene seems to turn as the Earth does.
-static void turn(const Directions *directions, Vec axis, float degrees, Stage *stage) {
+// The camera goes clockwise, so the scene seems to turn as the Earth does. The lights circle the
+// scene's own middle, so that where the user looks never moves them.
+static void turn(const Scene *scene, Vec axis, float degrees, Stage *stage) {
+    const Directions *directions = &scene->directions;
     degrees = fmodf(degrees, 360);
     degrees = directions->sways ? -directions->sway * sinf(radians(degrees)) : -degrees;
     if (degrees == 0) return;
@@ -177,9 +179,10 @@ static void turn(const Directions *directions, Vec axis, float degrees, Stage *s
     camera->from = circle(camera->from, camera->at, axis, degrees);
     camera->up = vec_rotate(camera->up, axis, degrees);
     if (directions->sways) return;
+    const Vec middle = directions->has_at ? scene->stage.camera.at : directions->extent.center;
     for (Light *light = stage->lights; light < stage->lights + stage->light_count; light++)
-        light->vector = circle(light->vector, light->kind == LIGHT_POINT ? camera->at : (Vec){0},
-                               axis, degrees);
+        light->vector =
+            circle(light->vector, light->kind == LIGHT_POINT ? middle : (Vec){0}, axis, degrees);
 }
 
 // Even a half grey sky lights a scene well, and a picture is taken to be meant for that.
@@ -216,6 +219,6 @@ bool staging_resolve(const Scene *scene, const Overrides *overrides, float aspec
     const char *fault = staging_camera_fault(camera);
     if (fault) return error_set(error, "%s", fault);
     place_lights(scene, overrides, stage);
-    turn(&scene->directions, axis, overrides->turn, stage);
+    turn(scene, axis, overrides->turn, stage);
     return true;
 }

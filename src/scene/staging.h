@@ -9,8 +9,8 @@ typedef struct {
     bool has_from, has_at, has_up, has_fov, has_light, has_ambient;
     Vec from, at, up, light;
     float fov, ambient;
-    // Degrees of the turntable, applied last: the camera and the lights circle `at` together, so
-    // the scene stays lit. In a scene that only sways, the lights stay. 360 is one seamless loop.
+    // Degrees of the turntable, applied last: the camera circles `at`, and the lights circle the
+    // scene's own `at`, so it stays lit. If it only sways, they stay. 360 is one seamless loop.
     float turn;
     // Under SHADE_PATH, a scene that lights itself is given no other light.
     bool is_path_traced;

@@ -147,6 +147,8 @@ TEST(a_turn_takes_the_lights_along_and_a_sway_leaves_them) {
     assert_vec_near(stage.camera.from, -4, 0, 0, 1e-5F);
     assert_vec_near(stage.lights[0].vector, -2, 2, 0, 1e-5F);
     assert_vec_near(stage.lights[1].vector, -1, 0, 0, 1e-5F);
+    stage = resolve(&scene, (Overrides){.turn = 90, .has_at = true, .at = {7, 0, 0}}, 1);
+    assert_vec_near(stage.lights[0].vector, -2, 2, 0, 1e-5F);
     assert_vec_near(resolve(&scene, (Overrides){.turn = 360}, 1).camera.from, 1, 0, 5, 0);
     scene_free(&scene);
     scene = parse("camera { from 0 0 2  at 0 0 0  sway 30 } light { at 1 2 3 }");
