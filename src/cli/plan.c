@@ -11,7 +11,7 @@
 
 enum { DEFAULT_DOTS_WIDE = 640, DEFAULT_DOTS_HIGH = 400, DEFAULT_LOOP_FRAMES = 100 };
 
-// Each of these names the whole job.
+// Options that name different jobs contradict each other.
 static const struct {
     OptionId option;
     Action action;
@@ -44,8 +44,9 @@ static bool is_for_terminals(Format format) {
     return format == FORMAT_ANSI || format == FORMAT_SIXEL || format == FORMAT_KITTY;
 }
 
-static bool writes_standard_output(const Request *request) {
-    return !request->output || strcmp(request->output, "-") == 0;
+// A file is seen elsewhere, so it takes nothing from the window in which it was asked for.
+static bool goes_to_terminal(const Request *request, const Surroundings *surroundings) {
+    return surroundings->is_terminal && (!request->output || strcmp(request->output, "-") == 0);
 }
 
 static bool opens_viewer_unasked(const Request *request, const Surroundings *surroundings) {
@@ -64,7 +65,7 @@ static bool choose_action(const Request *request, const Surroundings *surroundin
     const OptionId *chosen = NULL;
     for (size_t i = 0; i < COUNT_OF(jobs); i++) {
         if (!given[jobs[i].option]) continue;
-        if (chosen) return refuse_pair(*chosen, jobs[i].option, error);
+        if (chosen && jobs[i].action != *action) return refuse_pair(*chosen, jobs[i].option, error);
         chosen = &jobs[i].option;
         *action = jobs[i].action;
     }
@@ -119,7 +120,8 @@ static bool choose_product(Request *request, Action action, Error *error) {
 
 static void choose_size(Request *request, const Surroundings *surroundings) {
     Settings *settings = &request->settings;
-    const bool follows_terminal = surroundings->is_terminal && settings->product == PRODUCT_CELLS;
+    const bool follows_terminal =
+        goes_to_terminal(request, surroundings) && settings->product == PRODUCT_CELLS;
     if (follows_terminal && !request->given[OPTION_CELL_ASPECT])
         settings->cell_aspect = term_cell_aspect(surroundings->size);
     if (request->given[OPTION_SIZE]) return;
@@ -186,8 +188,7 @@ static bool choose_device(Request *request, Action action, const Surroundings *s
     if (settings->format == FORMAT_CP437) return keep_to_cp437(settings, error);
     if (!is_for_terminals(settings->format)) return true;
     // --show-palette writes a palette file, which is the same wherever it goes.
-    if (surroundings->is_terminal && writes_standard_output(request) &&
-        action != ACTION_SHOW_PALETTE)
+    if (goes_to_terminal(request, surroundings) && action != ACTION_SHOW_PALETTE)
         settings->device = device_of(&surroundings->terminal);
     if (surroundings->wants_no_color && !request->given[OPTION_COLOR] && !settings->palette)
         settings->color = COLOR_NONE;

@@ -73,6 +73,16 @@ TEST(the_size_follows_the_format_and_the_terminal) {
     assert_size(&extreme, "--print", 4096, 256);
 }
 
+TEST(a_file_takes_nothing_from_the_window) {
+    static const char *const lines[] = {"-o motd", "-o a.html", "-o a.cast", "-o a.cp437",
+                                        "--print -o a.ans"};
+    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++) {
+        assert_size(&xterm, lines[i], 80, 24);
+        assert_near(settings->cell_aspect, 0.5, 0);
+    }
+    assert_size(&xterm, "-o -", 120, 39);
+}
+
 TEST(the_extension_picks_the_format_unless_it_is_given) {
     static const struct {
         const char *line;
@@ -160,6 +170,7 @@ int main(void) {
         cmocka_unit_test(the_viewer_opens_only_for_a_scene_on_a_terminal_or_when_asked),
         cmocka_unit_test(a_dumb_terminal_gets_one_picture),
         cmocka_unit_test(the_size_follows_the_format_and_the_terminal),
+        cmocka_unit_test(a_file_takes_nothing_from_the_window),
         cmocka_unit_test(the_extension_picks_the_format_unless_it_is_given),
         cmocka_unit_test(only_a_scene_as_gif_or_cast_loops_unasked),
         cmocka_unit_test(automatic_cells_are_the_best_that_the_destination_has),

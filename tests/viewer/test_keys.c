@@ -163,6 +163,13 @@ TEST(saving_writes_the_finished_picture_and_overwrites_nothing) {
              "n88ray -s 80x23 --shade ao -c quad -f png | cmp - n88ray-001.png");
 }
 
+TEST(the_printed_command_takes_an_output_file) {
+    Terminal *terminal = viewer_open_paused(USUAL, "");
+    viewer_press(terminal, "lp");
+    const char *command = viewer_quit_for_command(terminal);
+    shell_ok("%s -o kept.ans && %s | cmp - kept.ans", command, command);
+}
+
 TEST(a_failed_save_is_reported_and_the_viewer_goes_on) {
     Terminal *terminal = terminal_run(USUAL, "mkdir gone; cd gone; rmdir ../gone; exec n88ray");
     terminal_await(terminal, terminal->frames > 0);
@@ -231,6 +238,7 @@ int main(void) {
         cmocka_unit_test(no_key_has_two_meanings),
         cmocka_unit_test(without_the_status_line_the_picture_takes_every_row),
         cmocka_unit_test(saving_writes_the_finished_picture_and_overwrites_nothing),
+        cmocka_unit_test(the_printed_command_takes_an_output_file),
         cmocka_unit_test(a_failed_save_is_reported_and_the_viewer_goes_on),
         cmocka_unit_test(answers_that_nobody_asked_for_do_not_act_as_keys),
         cmocka_unit_test(
