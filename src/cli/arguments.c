@@ -42,7 +42,7 @@ static bool parse_option(const char *const **next, const char *const *end, Reque
         value = word[2 + length] == '=' ? word + 3 + length : NULL;
     } else {
         option = find_short(word + 1, error);
-        value = word[2] != '\0' ? word + 2 : NULL;
+        value = word[2] == '=' ? word + 3 : word[2] != '\0' ? word + 2 : NULL;
     }
     if (!option) return false;
     request->given[option - options] = true;

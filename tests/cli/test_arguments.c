@@ -27,8 +27,9 @@ TEST(every_option_has_a_row_with_a_name_of_its_own) {
 }
 
 TEST(a_value_may_be_joined_to_its_option_or_follow_it) {
-    const char *const spellings[][3] = {
-        {"-s", "30x7"}, {"-s30x7"}, {"--size", "30X7"}, {"--size=30x7"}, {"--SIZE", " 30 x 7 "}};
+    const char *const spellings[][3] = {{"-s", "30x7"},  {"-s30x7"},
+                                        {"-s=30x7"},     {"--size", "30X7"},
+                                        {"--size=30x7"}, {"--SIZE", " 30 x 7 "}};
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
         assert_true(parse(spellings[i]));
         assert_int_equal(request.settings.width, 30);
