@@ -13,9 +13,7 @@
 // The saved cursor is always the resting place, so that a frame cut short can get back to it.
 #define SAVE_CURSOR "\0337"
 #define RESTORE_CURSOR "\0338"
-#define BEGIN_UPDATE "\033[?2026h"
-#define END_UPDATE RESTORE_CURSOR "\033[?2026l"
-#define ABANDON_SEQUENCE "\030\033\\"
+#define END_FRAME RESTORE_CURSOR TERM_END_UPDATE
 
 void player_start(Player *player, int descriptor, double fps, int cell_height) {
     // Echoed keys would push the picture about. A background job must leave the modes alone.
@@ -27,7 +25,7 @@ void player_start(Player *player, int descriptor, double fps, int cell_height) {
                  .window = term_size(descriptor),
                  .kitty_id = (uint32_t)getpid() << 8};
     term_guard_enter(&(TermModes){descriptor, player->input, SAVE_CURSOR "\033[?25l",
-                                  END_UPDATE "\033[0m\033[?25h"});
+                                  END_FRAME "\033[0m\033[?25h"});
 }
 
 void player_finish(Player *player) {
@@ -64,7 +62,7 @@ static void go_to_corner(Player *player, int rows) {
         player->shown.rows = 0;
         for (int i = 0; i < rows; i++) buffer_append_text(&player->bytes, "\n");
     }
-    buffer_printf(&player->bytes, "\r" SAVE_CURSOR BEGIN_UPDATE "\033[%dA", player->rows);
+    buffer_printf(&player->bytes, "\r" SAVE_CURSOR TERM_BEGIN_UPDATE "\033[%dA", player->rows);
 }
 
 // What lies beyond the window would wrap or scroll away, so it is left out.
@@ -98,7 +96,7 @@ static bool encode_frame(Player *player, const Settings *settings, const FrameRe
         encode_dots(player, settings, result);
     else if (!encode_cells(player, result->cells, &style, error))
         return false;
-    buffer_append_text(&player->bytes, END_UPDATE);
+    buffer_append_text(&player->bytes, END_FRAME);
     return !player->bytes.failed || error_out_of_memory(error);
 }
 
@@ -112,7 +110,7 @@ bool player_show(Player *player, const Settings *settings, const FrameResult *re
         const unsigned disturbance = term_guard_take_disturbance();
         if (disturbance) {
             bytes->size = 0;
-            if (sent > 0) buffer_append_text(bytes, ABANDON_SEQUENCE END_UPDATE "\033[0m");
+            if (sent > 0) buffer_append_text(bytes, TERM_ABANDON_SEQUENCE END_FRAME "\033[0m");
             sent = 0;
             start_afresh(player, disturbance);
         }

@@ -21,7 +21,9 @@ static const int CAUGHT[] = {SIGTSTP, SIGCONT, SIGWINCH, SIGALRM, SIGINT,  SIGTE
 
 enum { WRITE_SLICE_MICROSECONDS = 10000, SIGNAL_STACK_SIZE = 1 << 16 };
 static const double STUCK_SECONDS = 3;
-static const double FIRST_ANSWER_SECONDS = 0.75;
+// A key that is pressed on seeing the screen arrives after the terminal's first answer, however far
+// off that is. Only one typed blind comes sooner, so a usual round trip is long enough to wait.
+static const double FIRST_ANSWER_SECONDS = 0.2;
 static const double MOST_PATIENCE = 10; // in seconds
 
 static struct {
@@ -96,7 +98,10 @@ static ssize_t write_briefly(const char *bytes, size_t size) {
 
 ssize_t term_guard_write(const char *bytes, size_t size) {
     yield_to_crash();
-    return write_briefly(bytes, size);
+    const sigset_t mask = hold_signals();
+    const ssize_t written = guard.disturbance & TERM_CONTINUED ? 0 : write_briefly(bytes, size);
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    return written;
 }
 
 static void send_text(const char *text) {

@@ -11,6 +11,9 @@
 
 // CAN ends an unfinished control sequence, and ST an unfinished picture.
 #define TERM_ABANDON_SEQUENCE "\030\033\\"
+// What lies between these is shown all at once.
+#define TERM_BEGIN_UPDATE "\033[?2026h"
+#define TERM_END_UPDATE "\033[?2026l"
 
 typedef struct {
     int output;
@@ -29,7 +32,8 @@ enum { TERM_RESIZED = 1, TERM_CONTINUED = 2 };
 unsigned term_guard_take_disturbance(void);
 
 // Like write(), but it gives up after a few milliseconds if the terminal is not taking more, and
-// changes no flags to do so. -1 only if the terminal is gone.
+// changes no flags to do so. -1 only if the terminal is gone. After a stop it writes nothing until
+// the disturbance has been taken, since the bytes were meant for the screen as it was before.
 ssize_t term_guard_write(const char *bytes, size_t size);
 
 // Sleeps until there is input (true), a disturbance, room for output if `for_room`, or `deadline`

@@ -56,14 +56,13 @@ static void compose_modes(Buffer *enter, Buffer *leave) {
     buffer_append_text(enter, has_mouse ? "\033[?25l\033[?1002h\033[?1006h" : "\033[?25l");
 
     buffer_append_text(leave, has_mouse ? "\033[?1002l\033[?1006l" : "");
-    buffer_append_text(leave, "\033[0m\033[H\033[2J\033[?2026l\033[?25h");
+    buffer_append_text(leave, "\033[0m\033[H\033[2J" TERM_END_UPDATE "\033[?25h");
     append_capability(leave, "smam");
     append_capability(leave, "rmkx");
     append_capability(leave, "rmcup");
 }
 
 static bool start_curses(Console *console, const char *entry) {
-
     console->nowhere = fopen("/dev/null", "we");
     console->screen = console->nowhere ? newterm(entry, console->nowhere, console->input) : NULL;
     console->keyboard = console->screen ? newpad(1, 1) : NULL;

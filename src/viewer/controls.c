@@ -24,7 +24,6 @@ static bool steer(View *view, KeyAction action, float x, float y) {
     case DO_ZOOM: return steer_zoom(steering, powf(ZOOM_FACTOR, y));
     case DO_FLY: return steer_fly(steering, vec_scale((Vec){x, 0, y}, FLY_SHARE));
     case DO_RISE: return steer_fly(steering, vec_scale((Vec){0, y, 0}, FLY_SHARE));
-
     default: return false;
     }
 }

@@ -136,7 +136,7 @@ void display_update(Display *display, Layout layout, const Status *status, Buffe
     if (!same_layout(layout, display->layout)) display_forget(display);
     display->layout = layout;
     const size_t before = out->size;
-    buffer_append_text(out, "\033[?2026h\033[H");
+    buffer_append_text(out, "\033[H");
     const size_t start = out->size;
 
     const bool is_text = display->format == FORMAT_ANSI && display->columns > 0;
@@ -150,10 +150,7 @@ void display_update(Display *display, Layout layout, const Status *status, Buffe
         overlay_help(layout.columns, free_rows(layout), display->locale, out);
     if (layout.has_status) update_status(display, status, out);
 
-    if (out->size == start)
-        out->size = before;
-    else
-        buffer_append_text(out, "\033[?2026l");
+    if (out->size == start) out->size = before;
 }
 
 void display_free(Display *display) {

@@ -40,7 +40,7 @@ bool display_set_picture(Display *display, const Settings *settings, const Frame
 // Makes the next update draw everything.
 void display_forget(Display *display);
 
-// Appends one synchronized update, or nothing if the screen is right. The picture is centred.
+// Appends what brings the screen up to date: nothing if it is right. The picture is centred.
 void display_update(Display *display, Layout layout, const Status *status, Buffer *out);
 
 void display_free(Display *display);

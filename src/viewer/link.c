@@ -32,10 +32,6 @@ double link_ready_time(const Link *link) {
     return link->ask_times[link->unanswered - 1] + ldexp(GIVE_UP_SECONDS, link->answers_given_up);
 }
 
-bool link_is_ready(const Link *link) {
-    return clock_seconds() >= link_ready_time(link);
-}
-
 static double take_oldest_question(Link *link) {
     const double time = link->ask_times[0];
     link->unanswered--;
@@ -43,23 +39,12 @@ static double take_oldest_question(Link *link) {
     return time;
 }
 
-// The first question goes ahead of its frame, to measure the round trip alone. No other follows
-// until it is answered.
 static void ask(Link *link) {
-    Buffer *frame = &link->frame;
-    if (link->has_asked && !link->has_answered) return;
     if (is_full(link)) {
         take_oldest_question(link);
         link->answers_given_up++;
     }
-    const size_t size = frame->size;
-    buffer_append_text(frame, QUESTION);
-    if (!link->has_asked && !frame->failed) {
-        memmove(frame->bytes + strlen(QUESTION), frame->bytes, size);
-        memcpy(frame->bytes, QUESTION, sizeof QUESTION - 1);
-        term_guard_note_question();
-    }
-    link->has_asked = true;
+    buffer_append_text(&link->frame, QUESTION);
     link->ask_times[link->unanswered++] = clock_seconds();
 }
 
@@ -68,15 +53,27 @@ static void set_patience(const Link *link) {
         term_guard_set_patience(1 + 4 * link->slowest + (double)link->unseen / SLOWEST_BYTE_RATE);
 }
 
-bool link_send(Link *link) {
-    if (link->frame.size == 0) return true;
-    ask(link);
-    link->unseen += link->frame.size;
+// The first question goes ahead of its update, to measure the round trip alone. No other follows
+// until it is answered.
+bool link_take(Link *link, const Buffer *update) {
+    Buffer *frame = &link->frame;
+    if (update->size == 0) return true;
+    if (link->may_be_cut_off) buffer_append_text(frame, TERM_ABANDON_SEQUENCE);
+    link->may_be_cut_off = false;
+    buffer_append_text(frame, TERM_BEGIN_UPDATE);
+    if (!link->has_answered && link->unanswered == 0) {
+        ask(link);
+        term_guard_note_question();
+    }
+    buffer_append(frame, update->bytes, update->size);
+    if (link->has_answered) ask(link);
+    buffer_append_text(frame, TERM_END_UPDATE);
+    link->unseen += frame->size;
     set_patience(link);
-    return link_write_more(link);
+    return !frame->failed;
 }
 
-bool link_write_more(Link *link) {
+bool link_write(Link *link) {
     if (!link_is_writing(link)) return true;
     const ssize_t written =
         term_guard_write(link->frame.bytes + link->written, link->frame.size - link->written);
@@ -105,7 +102,7 @@ void link_note_answer(Link *link) {
 void link_restart(Link *link) {
     link->written = link->frame.size = 0;
     link->unanswered = 0;
-    link->has_asked = link->has_answered;
+    link->may_be_cut_off = true;
 }
 
 void link_free(Link *link) {

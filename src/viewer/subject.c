@@ -25,7 +25,6 @@ static void hold_source(HeldScene *held, Source *source) {
 }
 
 void subject_open(Subject *subject, Viewing *viewing) {
-
     *subject = (Subject){
         .viewing = viewing,
         .scenes = {.catalog = &scene_catalog, .home = viewing->settings.input},
@@ -48,7 +47,6 @@ static void stop_loading(Subject *subject) {
 void subject_close(Subject *subject) {
     stop_loading(subject);
     subject->viewing->source = subject->home_scene.source;
-
     source_free(subject->other_scene.source);
     watch_free(&subject->home_scene.watch);
     watch_free(&subject->other_scene.watch);

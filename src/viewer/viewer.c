@@ -26,8 +26,9 @@ typedef struct {
     View view;
     Preview preview;
     Display display;
+    Buffer update;
     Link link;
-    bool is_connected, has_asked_graphics, may_be_cut_off;
+    bool is_connected, has_asked_graphics;
     double picture_time; // when the latest picture was begun
     double turn_time;    // when the turn last advanced; long ago if it has since been held
     double update_time;  // when the screen was last brought up to date
@@ -39,7 +40,6 @@ static void take_disturbance(Viewer *viewer) {
     if (!disturbance) return;
     if (disturbance & TERM_CONTINUED) {
         link_restart(&viewer->link);
-        viewer->may_be_cut_off = true;
         viewer->has_asked_graphics = false;
     }
     view_resize(&viewer->view, term_size(STDOUT_FILENO));
@@ -182,28 +182,26 @@ static double update_time(const Viewer *viewer) {
 
 // A terminal may print a question that it does not know, so a full redraw follows it.
 static void ask_graphics(Viewer *viewer) {
-    buffer_append_text(&viewer->link.frame, term_graphics_question(viewer->terminal));
+    buffer_append_text(&viewer->update, term_graphics_question(viewer->terminal));
     term_guard_note_question();
     viewer->has_asked_graphics = viewer->view.wants_redraw = true;
 }
 
 static bool update_screen(Viewer *viewer, Error *error) {
     View *view = &viewer->view;
-    Link *link = &viewer->link;
+    Buffer *update = &viewer->update;
     if (clock_seconds() < update_time(viewer)) return true;
-    if (viewer->may_be_cut_off) buffer_append_text(&link->frame, TERM_ABANDON_SEQUENCE);
+    update->size = 0;
     if (view->wants_graphics_answer && !viewer->has_asked_graphics) ask_graphics(viewer);
     if (view->wants_redraw) display_forget(&viewer->display);
-    viewer->may_be_cut_off = view->wants_redraw = viewer->has_news = false;
+    view->wants_redraw = viewer->has_news = false;
     viewer->update_time = clock_seconds();
 
     char activity[32];
     Status status = view_status(view);
     status.activity = describe_activity(viewer, activity);
-    display_update(&viewer->display, view_layout(view), &status, &link->frame);
-    if (link->frame.failed) return error_out_of_memory(error);
-    viewer->is_connected &= link_send(link);
-    return true;
+    display_update(&viewer->display, view_layout(view), &status, update);
+    return (!update->failed && link_take(&viewer->link, update)) || error_out_of_memory(error);
 }
 
 static void sleep_until_due(Viewer *viewer) {
@@ -218,9 +216,8 @@ static bool loop(Viewer *viewer, Error *error) {
     view_resize(view, term_size(STDOUT_FILENO));
     while (!is_over(viewer)) {
         viewer->has_news |= view_poll(view);
-        if (!draw(viewer, error)) return false;
-        viewer->is_connected &= link_write_more(&viewer->link);
-        if (!update_screen(viewer, error)) return false;
+        if (!draw(viewer, error) || !update_screen(viewer, error)) return false;
+        viewer->is_connected &= link_write(&viewer->link);
         if (is_over(viewer)) break;
         sleep_until_due(viewer);
         take_disturbance(viewer);
@@ -240,6 +237,7 @@ bool viewer_run(Viewing *viewing, const TermAbilities *terminal, Isa isa, Pool *
         viewer.preview.frame ? viewer.console && loop(&viewer, error) : error_out_of_memory(error);
     console_close(viewer.console);
     link_free(&viewer.link);
+    buffer_free(&viewer.update);
     display_free(&viewer.display);
     if (viewer.display.locale) freelocale(viewer.display.locale);
     frame_free(viewer.preview.frame);

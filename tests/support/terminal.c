@@ -344,6 +344,18 @@ static void require_plain_pen(const Terminal *terminal) {
     assert_false(reverse.boolean);
 }
 
+// Half a line can be seen only outside canonical mode.
+bool terminal_has_unread_input(const Terminal *terminal) {
+    struct termios before;
+    assert_int_equal(tcgetattr(terminal->slave, &before), 0);
+    struct termios modes = before;
+    modes.c_lflag &= ~(tcflag_t)ICANON;
+    tcsetattr(terminal->slave, TCSANOW, &modes);
+    const int unread = poll(&(struct pollfd){.fd = terminal->slave, .events = POLLIN}, 1, 0);
+    tcsetattr(terminal->slave, TCSANOW, &before);
+    return unread != 0;
+}
+
 void terminal_require_restored(Terminal *terminal) {
     assert_true(terminal->cursor_visible);
     assert_false(terminal->alternate_screen);
@@ -359,11 +371,5 @@ void terminal_require_restored(Terminal *terminal) {
     assert_int_equal(modes.c_oflag, first->c_oflag);
     assert_int_equal(modes.c_lflag, first->c_lflag);
     assert_memory_equal(modes.c_cc, first->c_cc, VEOL2 + 1);
-
-    // Half a line can be seen only outside canonical mode.
-    modes.c_lflag &= ~(tcflag_t)ICANON;
-    tcsetattr(terminal->slave, TCSANOW, &modes);
-    const int unread = poll(&(struct pollfd){.fd = terminal->slave, .events = POLLIN}, 1, 0);
-    tcsetattr(terminal->slave, TCSANOW, first);
-    require(unread == 0, "input was left for the shell");
+    require(!terminal_has_unread_input(terminal), "input was left for the shell");
 }

@@ -76,6 +76,8 @@ VTermScreenCell terminal_cell(const Terminal *terminal, int column, int row);
 // Whether the first `rows` rows of both look alike, in glyphs and colours.
 bool terminal_looks_like(const Terminal *terminal, const Terminal *other, int rows);
 
+bool terminal_has_unread_input(const Terminal *terminal);
+
 // Fails the test unless the screen, cursor, mouse, pen, termios and descriptor flags are as at the
 // start, and no input is left for the shell to read.
 void terminal_require_restored(Terminal *terminal);

@@ -1,10 +1,11 @@
-// Real crashes under the guard. The test program runs itself as the victim.
+// Real crashes and stops under the guard. The test program runs itself as the victim.
 #include "base/clock.h"
 #include "base/thread.h"
 #include "support/terminal.h"
 #include "support/test.h"
 #include "term/guard.h"
 
+#include <signal.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -32,6 +33,15 @@ static int crash(const char *how) {
             term_guard_write("stolen", 6);
 }
 
+static int write_across_a_stop(void) {
+    term_guard_enter(&(TermModes){STDOUT_FILENO, STDIN_FILENO, "", ""});
+    raise(SIGTSTP);
+    term_guard_write("stale", 5);
+    if (term_guard_take_disturbance() & TERM_CONTINUED) term_guard_write("fresh", 5);
+    term_guard_leave();
+    return 0;
+}
+
 static void require_restored_after(const char *how) {
     Terminal *terminal =
         terminal_run((TerminalKind){0}, "ulimit -s 2048; exec '%s' %s 2>&-", program, how);
@@ -50,12 +60,23 @@ TEST(faults_on_other_threads_restore_the_terminal) {
     require_restored_after("threads");
 }
 
+TEST(what_was_meant_for_the_screen_before_a_stop_is_not_written_after_it) {
+    Terminal *terminal = terminal_run((TerminalKind){0}, "set -m; '%s' stop; fg", program);
+    assert_int_equal(terminal_finish(terminal), 0);
+    assert_false(terminal_has(terminal, "stale"));
+    assert_true(terminal_has(terminal, "fresh"));
+    terminal_require_restored(terminal);
+    terminal_free(terminal);
+}
+
 int main(int count, char **arguments) {
-    if (count > 1) return crash(arguments[1]);
+    if (count > 1)
+        return strcmp(arguments[1], "stop") == 0 ? write_across_a_stop() : crash(arguments[1]);
     program = realpath(arguments[0], NULL);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_overflowing_stack_restores_the_terminal),
         cmocka_unit_test(faults_on_other_threads_restore_the_terminal),
+        cmocka_unit_test(what_was_meant_for_the_screen_before_a_stop_is_not_written_after_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

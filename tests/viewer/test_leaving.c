@@ -68,8 +68,22 @@ TEST(an_error_is_printed_on_the_restored_screen) {
 
 TEST(late_answers_and_mouse_reports_do_not_reach_the_shell) {
     Terminal *terminal = open_after_text((TerminalKind){.answer_delay = 0.2});
+    terminal_await(terminal, terminal->answers.size == 0);
     terminal_type(terminal, "gq\033[<32;5;5M");
     require_as_it_was(terminal, 0, false);
+}
+
+// The wait for a first answer is short, so on a busy machine this may take several attempts.
+TEST(a_first_answer_that_follows_a_blind_q_does_not_reach_the_shell) {
+    const double give_up = terminal_patience();
+    for (bool is_left = true; is_left;) {
+        require(clock_seconds() < give_up, "the answer is always left for the shell");
+        Terminal *terminal = viewer_open((TerminalKind){.answer_delay = 0.08}, "");
+        terminal_type(terminal, "q");
+        assert_int_equal(terminal_finish(terminal), 0);
+        is_left = terminal_has_unread_input(terminal);
+        terminal_free(terminal);
+    }
 }
 
 TEST(answers_behind_a_long_first_frame_on_a_slow_link_do_not_reach_the_shell) {
@@ -172,6 +186,7 @@ int main(void) {
         cmocka_unit_test(a_crash_restores_the_terminal),
         cmocka_unit_test(an_error_is_printed_on_the_restored_screen),
         cmocka_unit_test(late_answers_and_mouse_reports_do_not_reach_the_shell),
+        cmocka_unit_test(a_first_answer_that_follows_a_blind_q_does_not_reach_the_shell),
         cmocka_unit_test(answers_behind_a_long_first_frame_on_a_slow_link_do_not_reach_the_shell),
         cmocka_unit_test(a_terminal_that_never_answers_is_not_waited_for),
         cmocka_unit_test(q_gets_through_while_the_terminal_takes_no_output),

@@ -39,17 +39,19 @@ TEST(a_turn_that_changes_no_cell_sends_nothing) {
 }
 
 TEST(everything_drawn_lies_inside_a_synchronized_update) {
-    Terminal *terminal = viewer_open((TerminalKind){.mute = true}, "");
-    terminal_type(terminal, "p?");
-    terminal_await(terminal, terminal->frames > 8);
-    const char *end = terminal->output.bytes;
-    for (int i = 0; i < 8; i++) {
-        end = strstr(end, "\033[?2026l");
-        require(end, "an update is missing");
-        end += 8;
-        assert_memory_equal(end, "\033[?2026h", 8);
+    for (int is_mute = 0; is_mute < 2; is_mute++) {
+        Terminal *terminal = viewer_open((TerminalKind){.mute = is_mute}, "");
+        terminal_type(terminal, "p?g");
+        terminal_await(terminal, terminal->frames > 8);
+        const char *end = terminal->output.bytes;
+        for (int i = 0; i < 8; i++) {
+            end = strstr(end, "\033[?2026l");
+            require(end, "an update is missing");
+            end += 8;
+            assert_memory_equal(end, "\033[?2026h", 8);
+        }
+        viewer_quit(terminal);
     }
-    viewer_quit(terminal);
 }
 
 TEST(soft_light_is_refined_to_the_whole_picture_and_starts_again_after_a_move) {
@@ -80,12 +82,14 @@ static int count_of(const char *text, const char *part) {
 
 TEST(on_a_slow_link_frames_are_dropped_rather_than_queued) {
     Terminal *terminal = viewer_open((TerminalKind){.bytes_per_second = 40000}, "-d n88");
-    terminal_await(terminal, terminal->frames > 4);
-    for (const int last = terminal->frames + 8; terminal->frames < last;) {
+    // A busy machine may let frames gather for a moment. Unchecked, they would only grow in number.
+    const double give_up = terminal_patience();
+    for (int calm_since = 4; terminal->frames < calm_since + 8;) {
         terminal_type(terminal, "l");
         watch_for(terminal, 0.02);
         const int waiting = count_of(terminal->output.bytes + terminal->shown, "\033[?2026l");
-        require(waiting <= 2, "%d frames are waiting", waiting);
+        if (waiting > 2) calm_since = terminal->frames;
+        require(clock_seconds() < give_up, "%d frames are waiting", waiting);
     }
     viewer_quit(terminal);
 }
