@@ -2,6 +2,10 @@
 
 // How far blue noise moves the point of choice. Without it, flat areas grow worms.
 static const float JITTER = 0.6F;
+// The share of its own odds that a claim leaves out (threshold modulation: Eschbach and Knox,
+// 1991). Without it, rare colours would start many rows late, and small pictures lose their
+// shadows.
+static const float HEAD_START = 0.8F;
 
 // A number for each rank. Outside a kernel, vectors have four lanes.
 typedef struct {
@@ -13,15 +17,19 @@ static void add_share(Shares *to, Shares error, float share) {
     to->high += error.high * share;
 }
 
+static Floats favour(Floats odds, float jitter) {
+    return jitter * square_root(odds) - HEAD_START * odds;
+}
+
 // Chooses the rank that is owed most, among those with odds, and leaves the error in `owed`.
 static int choose(Shares odds, Shares *owed, float jitter) {
     const Ints numbers[2] = {lane_numbers(), lane_numbers() + LANES};
     const Mask allowed[2] = {less(splat(0), odds.low), less(splat(0), odds.high)};
     owed->low = pick(allowed[0], owed->low + odds.low, splat(0));
     owed->high = pick(allowed[1], owed->high + odds.high, splat(0));
-    // The jitter favours the commoner colours. A claim's low bits name its rank.
-    const Floats claims[2] = {owed->low + jitter * square_root(odds.low),
-                              owed->high + jitter * square_root(odds.high)};
+    // A claim's low bits name its rank.
+    const Floats claims[2] = {owed->low + favour(odds.low, jitter),
+                              owed->high + favour(odds.high, jitter)};
     Floats best = splat(-1e9F);
     for (int i = 0; i < 2; i++)
         best = most(best, pick(allowed[i], (Floats)(((Ints)claims[i] & ~7) | numbers[i]), best));

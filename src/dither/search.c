@@ -49,8 +49,12 @@ static void set_up_cell(const Search *search, const Span *spans, int x, int colu
             cell.sure_dots |= (uint8_t)(is_single(likely) << i);
             cell.sure_ranks[i] = (uint8_t)__builtin_ctz(likely);
         }
-    if (is_single(likely_somewhere)) cell.sure_dots = 0; // no outline, only a faint tone
-    if (is_single(cell.ranks) || cells_row(search->result, row)[column].paper == SLOT_CLEAR)
+    // The search would drop a tone that is too faint to pay for a dot, so the fitted cell stays.
+    // Eighth blocks reach lower, and below that a clean black looks better than stray shades.
+    const bool is_faint = is_single(likely_somewhere);
+    if (is_faint) cell.sure_dots = 0;
+    if (is_single(cell.ranks) || (is_faint && !search->mode->has_eighths) ||
+        cells_row(search->result, row)[column].paper == SLOT_CLEAR)
         cell.ranks = 0;
     *search_cell_at(search, column, row) = cell;
 }

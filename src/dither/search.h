@@ -5,6 +5,6 @@
 #include "base/buffer.h"
 #include "dither/span.h"
 
-// Improves on fitted cells of four or more dots;
-// those with unpainted dots stay. `scratch` keeps its memory.
+// Improves on fitted cells of four or more dots, but for those with unpainted ones. `scratch` keeps
+// its memory for the next call.
 bool search_cells(const Pass *pass, Pool *pool, Buffer *scratch, Cells *cells, Error *error);

@@ -6,6 +6,7 @@
 // What rounding leaves of odds that should be 0.
 static const float NEGLIGIBLE = 4e-5F;
 static const float LIKELY = 0.01F;
+static const int CHANNEL_BITS[3] = {CORNER_RED, CORNER_GREEN, CORNER_BLUE};
 
 INLINE Floats apply(const Affine *function, const Floats rgb[3]) {
     return function->offset + function->slope.x * rgb[0] +
@@ -49,17 +50,24 @@ INLINE void load_light(const Row *row, int x, Floats light[3]) {
 }
 
 // One u picks a corner if it is below the channels that are on, and not below those that are off.
-INLINE void channel_odds(const Floats rgb[3], Floats odds[PALETTE_MOST]) {
-    static const int bits[3] = {CORNER_RED, CORNER_GREEN, CORNER_BLUE};
+INLINE void joint_odds(const Floats rgb[3], Floats odds[PALETTE_MOST]) {
     FOR_UNROLLED (corner, PALETTE_MOST) {
         Floats below = splat(1), from = splat(0);
         FOR_UNROLLED (i, 3) {
-            if (corner & bits[i])
+            if (corner & CHANNEL_BITS[i])
                 below = least(below, rgb[i]);
             else
                 from = most(from, rgb[i]);
         }
         odds[corner] = most(below - from, splat(0));
+    }
+}
+
+// With a u for each channel, the odds multiply.
+INLINE void independent_odds(const Floats rgb[3], Floats odds[PALETTE_MOST]) {
+    FOR_UNROLLED (corner, PALETTE_MOST) {
+        odds[corner] = splat(1);
+        FOR_UNROLLED (i, 3) odds[corner] *= corner & CHANNEL_BITS[i] ? rgb[i] : 1 - rgb[i];
     }
 }
 
@@ -106,11 +114,15 @@ INLINE void mix_odds(Reader *reader, const Floats light[3], Floats odds[PALETTE_
 }
 
 INLINE void find_odds(Reader *reader, const Floats light[3], Floats odds[PALETTE_MOST]) {
-    switch (reader->pass->map->kind) {
-    case MAP_RAMP: ramp_odds(reader->pass->map, light[1], odds); break;
-    case MAP_MIX: mix_odds(reader, light, odds); break;
-    default: channel_odds(light, odds);
-    }
+    const Pass *pass = reader->pass;
+    if (pass->map->kind == MAP_RAMP)
+        ramp_odds(pass->map, light[1], odds);
+    else if (pass->map->kind == MAP_MIX)
+        mix_odds(reader, light, odds);
+    else if (pass->settings->kind == DITHER_N88)
+        independent_odds(light, odds);
+    else
+        joint_odds(light, odds);
 }
 
 INLINE Ints nearest_rank(const Map *map, const Floats light[3]) {

@@ -98,6 +98,15 @@ static void add_share(Rgb *sum, Rgb color, int count) {
     *sum = (Rgb){sum->r + color.r, sum->g + color.g, sum->b + color.b};
 }
 
+static Rgb mean_of_flat(Darkroom *room, int columns, int rows, Rgb color) {
+    darkroom_fill_cells(room, columns, rows, color);
+    const Cell *cells = darkroom_cells(room)->cells;
+    Rgb mean = {0};
+    for (int at = 0; at < columns * rows; at++)
+        add_share(&mean, darkroom_light_of_cell(room, cells[at]), columns * rows);
+    return mean;
+}
+
 TEST(a_flat_colour_keeps_its_mean_in_every_mode) {
     static const Rgb colors[] = {{0.8F, 0.45F, 0.15F}, {0.03F, 0.06F, 0.12F}};
     Darkroom room = darkroom_open(isa_best(), NULL);
@@ -105,13 +114,31 @@ TEST(a_flat_colour_keeps_its_mean_in_every_mode) {
         FOR_EACH_DITHER (room)
             for (size_t i = 0; i < COUNT_OF(colors); i++) {
                 if (leaves_gaps(room.settings.cells) || room.settings.kind == DITHER_NONE) continue;
-                darkroom_fill_cells(&room, 96, 48, colors[i]);
-                const Cell *cells = darkroom_cells(&room)->cells;
-                Rgb mean = {0};
-                for (int at = 0; at < 96 * 48; at++)
-                    add_share(&mean, darkroom_light_of_cell(&room, cells[at]), 96 * 48);
-                assert_rgb_near(mean, colors[i], 0.025);
+                assert_rgb_near(mean_of_flat(&room, 96, 48, colors[i]), colors[i], 0.025);
             }
+    darkroom_close(&room);
+}
+
+TEST(diffusion_keeps_the_shadows_of_a_small_picture) {
+    static const float greys[] = {0.005F, 0.008F, 0.015F, 0.03F};
+    Darkroom room = darkroom_open(isa_best(), NULL);
+    room.settings.kind = DITHER_DIFFUSE;
+    for (room.settings.cells = CELLS_FULL; room.settings.cells <= CELLS_OCTANT;
+         room.settings.cells++)
+        for (size_t i = 0; i < COUNT_OF(greys); i++) {
+            const Rgb grey = {greys[i], greys[i], greys[i]};
+            assert_rgb_near(mean_of_flat(&room, 80, 24, grey), grey, 0.3 * greys[i]);
+        }
+    darkroom_close(&room);
+}
+
+TEST(merging_the_confetti_of_n88_favours_no_channel) {
+    const Rgb grey = {0.2F, 0.2F, 0.2F};
+    Darkroom room = darkroom_open(isa_best(), NULL);
+    room.settings.kind = DITHER_N88;
+    for (room.settings.cells = CELLS_QUAD; room.settings.cells <= CELLS_OCTANT;
+         room.settings.cells++)
+        assert_rgb_near(mean_of_flat(&room, 400, 200, grey), grey, 0.003);
     darkroom_close(&room);
 }
 
@@ -283,6 +310,8 @@ int main(void) {
         cmocka_unit_test(every_dither_mode_and_map_gives_well_formed_cells),
         cmocka_unit_test(grey_stays_black_and_white_under_every_dither_but_n88),
         cmocka_unit_test(a_flat_colour_keeps_its_mean_in_every_mode),
+        cmocka_unit_test(diffusion_keeps_the_shadows_of_a_small_picture),
+        cmocka_unit_test(merging_the_confetti_of_n88_favours_no_channel),
         cmocka_unit_test(over_many_seeds_a_cell_of_many_colours_averages_to_its_film),
         cmocka_unit_test(half_cells_show_exactly_the_dots),
         cmocka_unit_test(any_pattern_of_two_palette_colours_is_drawn_exactly),
