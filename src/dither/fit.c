@@ -70,14 +70,13 @@ static void find_strays(const Fitter *fitter, int x, uint8_t strays[PALETTE_MOST
 
 // Merges the two of `ranks` that add the least noise by it. Returns the rank that is gone, and
 // leaves in `u` what the choice did not use of it.
-static int merge_two(const Fitter *fitter, Tally *tally, unsigned ranks, const uint8_t *strays,
-                     float *u) {
+static unsigned merge_two(const Fitter *fitter, Tally *tally, unsigned ranks, const uint8_t *strays,
+                          float *u) {
     uint8_t *patterns = tally->patterns;
-    int dark = 0, light = 0;
+    unsigned dark = 0, light = 0;
     float least_cost = INFINITY;
-    for (unsigned darker = ranks; darker; darker &= darker - 1)
-        for (unsigned lighter = darker & (darker - 1); lighter; lighter &= lighter - 1) {
-            const int a = lowest(darker), b = lowest(lighter);
+    FOR_EACH_BIT (a, ranks)
+        FOR_EACH_BIT (b, ranks & ~1U << a) {
             const bool is_stray = (patterns[a] & strays[b]) | (patterns[b] & strays[a]);
             const float cost = (float)(count_bits(patterns[a]) * count_bits(patterns[b])) *
                                fitter->contrasts[a][b] * (is_stray ? STRAY_COST : 1);

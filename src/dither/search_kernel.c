@@ -1,4 +1,5 @@
 #include "dither/search_model.h"
+#include "dither/unrolled.h"
 #include "simd/lanes.h"
 
 INLINE float least_lane(Floats lanes) {
@@ -7,13 +8,12 @@ INLINE float least_lane(Floats lanes) {
     return results[0];
 }
 
-int KERNEL(search_cheapest)(const Choices *choices, int count, int dots, const Prices *prices,
-                            float *least_cost) {
+INLINE int find_cheapest(const Choices *choices, int count, int dots, const Prices *prices,
+                         float *least_cost) {
     Floats lowest = splat(INFINITY), cheapest = {0};
     for (int first = 0; first < count; first += LANES) {
         Floats costs = prices->blank + prices->per_energy * load(&choices->energies[first]);
-        for (int i = 0; i < dots; i++)
-            costs += prices->per_cover[i] * load(&choices->covers[i][first]);
+        FOR_UNROLLED (i, dots) costs += prices->per_cover[i] * load(&choices->covers[i][first]);
         cheapest = pick(less(costs, lowest), to_floats(first + lane_numbers()), cheapest);
         lowest = least(costs, lowest);
     }
@@ -21,4 +21,14 @@ int KERNEL(search_cheapest)(const Choices *choices, int count, int dots, const P
     // Of equals the first wins, whatever the vectors' width.
     *least_cost = least_lane(lowest);
     return (int)least_lane(pick(at_most(lowest, splat(*least_cost)), cheapest, splat(INFINITY)));
+}
+
+// A copy for each grid, in which the prices stay in registers.
+int KERNEL(search_cheapest)(const Choices *choices, int count, int dots, const Prices *prices,
+                            float *least_cost) {
+    switch (dots) {
+    case 4: return find_cheapest(choices, count, 4, prices, least_cost);
+    case 6: return find_cheapest(choices, count, 6, prices, least_cost);
+    default: return find_cheapest(choices, count, 8, prices, least_cost);
+    }
 }
