@@ -45,15 +45,16 @@ static void pair_with_corners(const Palette *palette, uint8_t slots[PALETTE_MOST
 
 // Whether the colour, seen from the palette's centre, lies the same way as its corner.
 static bool leans_toward(Srgb color, int corner, Vec center) {
-    Vec lean = vec_sub(to_vec(color), center);
-    Vec wanted = vec_sub(to_vec(palette_corner(corner)), (Vec){127.5F, 127.5F, 127.5F});
-    if (corner == 0 || corner == CORNER_WHITE)
-        return vec_dot(vec_unit(lean), vec_unit(wanted)) > 0.9F;
-    // For the six hues only the hue counts, and it must be strong enough to see.
-    const Vec grey = vec_unit((Vec){1, 1, 1});
-    lean = vec_cross(lean, grey);
-    wanted = vec_unit(vec_cross(wanted, grey));
-    return vec_dot(lean, wanted) > float_max(0.75F * vec_length(lean), 16);
+    const Vec wanted = vec_sub(to_vec(palette_corner(corner)), (Vec){127.5F, 127.5F, 127.5F});
+    return vec_dot(vec_unit(vec_sub(to_vec(color), center)), vec_unit(wanted)) > 0.9F;
+}
+
+// Whether the colour, beside the palette's grey, has its corner's hue, and enough of it to see.
+static bool has_hue_of(Srgb color, int corner, Vec grey) {
+    const Vec axis = vec_unit((Vec){1, 1, 1});
+    const Vec hue = vec_cross(vec_sub(to_vec(color), grey), axis);
+    const Vec wanted = vec_unit(vec_cross(to_vec(palette_corner(corner)), axis));
+    return vec_dot(hue, wanted) > float_max(0.75F * vec_length(hue), 16);
 }
 
 bool palette_is_cube(const Palette *palette, uint8_t slots[PALETTE_MOST]) {
@@ -62,9 +63,11 @@ bool palette_is_cube(const Palette *palette, uint8_t slots[PALETTE_MOST]) {
     Vec center = {0};
     for (int slot = 0; slot < PALETTE_MOST; slot++)
         center = vec_add(center, vec_scale(to_vec(palette->colors[slot]), 1.0F / PALETTE_MOST));
-    for (int corner = 0; corner < PALETTE_MOST; corner++)
-        if (!leans_toward(palette->colors[slots[corner]], corner, center)) return false;
-    return true;
+    const Srgb black = palette->colors[slots[0]], white = palette->colors[slots[CORNER_WHITE]];
+    const Vec grey = vec_scale(vec_add(to_vec(black), to_vec(white)), 0.5F);
+    for (int corner = 1; corner < CORNER_WHITE; corner++)
+        if (!has_hue_of(palette->colors[slots[corner]], corner, grey)) return false;
+    return leans_toward(black, 0, center) && leans_toward(white, CORNER_WHITE, center);
 }
 
 void palette_order(const Palette *palette, uint8_t slots[PALETTE_MOST]) {

@@ -20,6 +20,8 @@ TEST(palettes_are_told_apart_as_cubes_ramps_and_others) {
     for (size_t i = 0; i < COUNT_OF(cubes); i++) require_kind(cubes[i], true, false);
     for (size_t i = 0; i < COUNT_OF(ramps); i++) require_kind(ramps[i], false, true);
     for (size_t i = 0; i < COUNT_OF(others); i++) require_kind(others[i], false, false);
+    // As a cube, its orange would stand for red and its red for magenta.
+    require_kind("000000,ffffff,be2633,eb8931,f7e26b,2f484e,a3ce27,31a2f2", false, false);
 }
 
 static void require_ansi_numbers(const char *wanted, const char *digits) {

@@ -129,11 +129,18 @@ TEST(from_a_longer_file_the_eight_that_span_it_are_kept_with_a_warning) {
                        "ffff00 f0f0f0 ffffff";
     Warnings warnings = {0};
     const char *chosen = parsed("long.hex", text, strlen(text), &warnings);
-    assert_int_equal(strlen(chosen), 8 * 7 - 1);
-    static const char *const needed[] = {"000000", "0000ff", "ff00ff", "00ff00", "ffffff"};
-    for (size_t i = 0; i < COUNT_OF(needed); i++) assert_contains(chosen, needed[i]);
+    assert_string_equal(chosen, "000000 0000ff ff0000 ff00ff 00ff00 00ffff ffff00 ffffff");
     assert_int_equal(warnings.count, 1);
     assert_contains(warnings.lines[0].text, "8 of its 13");
+}
+
+TEST(the_web_safe_colours_come_down_to_the_corners_that_mix_them_all) {
+    char text[216 * 7 + 2];
+    for (unsigned i = 0; i < 216; i++)
+        (void)snprintf(text + (size_t)i * 7, 9, "%06x ",
+                       0x33 * (i / 36 << 16 | i / 6 % 6 << 8 | i % 6));
+    assert_string_equal(parsed("web.hex", text, strlen(text), &(Warnings){0}),
+                        "000000 0000ff 00ff00 00ffff ff0000 ff00ff ffff00 ffffff");
 }
 
 TEST(names_find_built_in_and_the_users_palettes_or_the_nearest) {
@@ -154,6 +161,7 @@ int main(void) {
         cmocka_unit_test(lists_take_the_usual_spellings),
         cmocka_unit_test(mistakes_name_their_place_and_cause),
         cmocka_unit_test(from_a_longer_file_the_eight_that_span_it_are_kept_with_a_warning),
+        cmocka_unit_test(the_web_safe_colours_come_down_to_the_corners_that_mix_them_all),
         cmocka_unit_test(names_find_built_in_and_the_users_palettes_or_the_nearest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
