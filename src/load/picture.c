@@ -15,6 +15,7 @@
 typedef struct {
     const uint8_t *bytes;
     size_t size, at;
+    const char *buffer; // stb_image's own, which it fills first
     uint8_t filler;
     bool ran_out;
 } Stream;
@@ -33,6 +34,7 @@ static int stream_has_ended(void *context) {
 
 static int stream_read(void *context, char *to, int wanted) {
     Stream *stream = context;
+    if (!stream->buffer) stream->buffer = to;
     if (stream_has_ended(stream)) {
         stream->ran_out = true;
         memset(to, stream->filler, (size_t)wanted);
@@ -40,6 +42,8 @@ static int stream_read(void *context, char *to, int wanted) {
     }
     const size_t left = stream->size - stream->at;
     const size_t count = (size_t)wanted < left ? (size_t)wanted : left;
+    // Only its buffer may be left part full: anything else is a row of pixels.
+    stream->ran_out |= count < (size_t)wanted && to != stream->buffer;
     memcpy(to, stream->bytes + stream->at, count);
     stream->at += count;
     return (int)count;
@@ -49,14 +53,27 @@ static void stream_skip(void *context, int count) {
     ((Stream *)context)->at += (size_t)count;
 }
 
+// ImageMagick and others pack BMPs of few colours in runs, which stb_image does not read.
+static bool is_packed_bmp(const uint8_t *bytes, size_t size) {
+    enum { COMPRESSION = 30, RLE8 = 1, RLE4 = 2 };
+    return size > COMPRESSION && memcmp(bytes, "BM", 2) == 0 &&
+           (bytes[COMPRESSION] == RLE8 || bytes[COMPRESSION] == RLE4);
+}
+
+static bool refuse_header(const char *name, const uint8_t *bytes, size_t size, Error *error) {
+    if (is_packed_bmp(bytes, size))
+        return error_set(error, "%s: run-length BMP is not supported: save it uncompressed", name);
+    return error_set(
+        error, "%s: not a PNG, JPEG, GIF, BMP, PPM, TGA or HDR picture, or its header is damaged",
+        name);
+}
+
 static bool decode_other(const char *name, const uint8_t *bytes, size_t size, Picture *picture,
                          Error *error) {
     static const stbi_io_callbacks callbacks = {stream_read, stream_skip, stream_has_ended};
     int width, height, channels;
     if (!stbi_info_from_memory(bytes, (int)size, &width, &height, &channels))
-        return error_set(
-            error, "%s: not a PNG, JPEG, GIF, BMP, PPM or HDR picture, or its header is damaged",
-            name);
+        return refuse_header(name, bytes, size, error);
     // A BMP that is stored from the top has a negative height.
     if (!picture_check_size(name, width, labs(height), error)) return false;
 

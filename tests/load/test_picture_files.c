@@ -19,6 +19,8 @@ static const struct {
     {"GIF:file", 0},
     {"-type TrueColor BMP3:file", 0},
     {"-type TrueColor BMP:file", 0},
+    {"-type TrueColor -orient TopLeft TGA:file", 0},
+    {"-type Palette -compress none BMP3:file", 0},
     {"PPM:file", 0},
     {"-compress none PPM:file", 0},
     {"-depth 16 PPM:file", 0},
@@ -135,6 +137,22 @@ TEST(each_exif_orientation_turns_a_jpeg_as_imagemagick_does) {
     buffer_free(&plain);
 }
 
+TEST(a_png_is_turned_by_its_exif_chunk_even_after_the_pixels) {
+    enum { END_CHUNK = 12 };
+    // Orientation 6: a quarter turn clockwise.
+    static const char chunk[] = "\0\0\0\x1a"
+                                "eXIfMM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0\6\0\0\0\0\0\0"
+                                "\xd6\x67\x4b\x69";
+    make_file("PNG24:file");
+    Buffer plain = read_file(), tagged = {0};
+    buffer_append(&tagged, plain.bytes, plain.size - END_CHUNK);
+    buffer_append(&tagged, chunk, sizeof chunk - 1);
+    buffer_append(&tagged, plain.bytes + plain.size - END_CHUNK, END_CHUNK);
+    require_like(decoded(tagged.bytes, tagged.size), "file -rotate 90", 0);
+    buffer_free(&plain);
+    buffer_free(&tagged);
+}
+
 TEST(radiance_pictures_are_linear_and_unbounded) {
     static const char file[] = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x40\x10\x83";
     Picture picture = decoded(file, sizeof file - 1);
@@ -173,6 +191,10 @@ TEST(what_is_no_picture_says_so) {
     REQUIRE_REFUSAL("<html>Not found</html>", "not a PNG, JPEG");
     REQUIRE_REFUSAL("P6 0 4 255 ", "no pixels");
     REQUIRE_REFUSAL("P3 1 1 9 1 2 10", "from 0 to 9");
+    make_file("-type Palette -compress RLE BMP3:file");
+    Buffer packed = read_file();
+    require_refusal(packed.bytes, packed.size, "run-length BMP");
+    buffer_free(&packed);
     assert_true(picture_is_named("holiday/IMG_1.JPG"));
     assert_false(picture_is_named("png"));
 }
@@ -183,6 +205,7 @@ int main(void) {
         cmocka_unit_test(a_file_cut_off_anywhere_in_its_pixels_is_refused),
         cmocka_unit_test(alpha_and_grey_are_kept),
         cmocka_unit_test(each_exif_orientation_turns_a_jpeg_as_imagemagick_does),
+        cmocka_unit_test(a_png_is_turned_by_its_exif_chunk_even_after_the_pixels),
         cmocka_unit_test(radiance_pictures_are_linear_and_unbounded),
         cmocka_unit_test(ppm_headers_may_hold_comments_and_end_in_crlf),
         cmocka_unit_test(sizes_past_the_limit_are_refused_from_the_header_alone),
