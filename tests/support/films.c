@@ -1,6 +1,7 @@
 #include "support/films.h"
 
-#include "load/palette.h"
+#include "load/embedded.h"
+#include "load/palette_text.h"
 #include "support/test.h"
 
 Darkroom darkroom_open(Isa isa, Pool *pool) {
@@ -18,12 +19,20 @@ void darkroom_close(Darkroom *room) {
     cells_free(&room->cells);
 }
 
+// Not by palette_load, which needs the picture libraries: `make cross` has only C's.
 Palette darkroom_palette(const char *wanted) {
+    if (strcmp(wanted, "terminal") == 0) return palette_terminal();
+    const char *text = wanted;
+    for (int i = 0; i < embedded_palettes.count; i++)
+        if (strcmp(wanted, embedded_palettes.files[i].name) == 0)
+            text = embedded_palettes.files[i].text;
+    PaletteColors colors = {.name = wanted};
     Palette palette;
-    Buffer path = {0};
     Error error;
-    require(palette_load(wanted, &palette, &path, &(Warnings){0}, &error), "%s", error.text);
-    buffer_free(&path);
+    require(palette_read_text(text, strlen(text), &colors, &error) &&
+                palette_colors_choose(&colors, &palette, &(Warnings){0}, &error),
+            "%s", error.text);
+    palette_colors_free(&colors);
     return palette;
 }
 

@@ -17,7 +17,7 @@ typedef struct {
 Darkroom darkroom_open(Isa isa, Pool *pool);
 void darkroom_close(Darkroom *room);
 
-// Anything that --palette takes.
+// A built-in palette, "terminal", or a list of colours.
 Palette darkroom_palette(const char *wanted);
 
 void darkroom_fill(Darkroom *room, int width, int height, Rgb color);
