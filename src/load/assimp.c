@@ -1,13 +1,14 @@
 #include "load/assimp.h"
 
 #include "base/limits.h"
+#include "base/memory.h"
 #include "load/isolation.h"
 #include "scene/visible.h"
 
 #include <assimp/postprocess.h>
 #include <dlfcn.h>
 #include <errno.h>
-#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -40,15 +41,29 @@ static bool open_library(Import *import, Error *error) {
     return true;
 }
 
-static bool check_file(const char *path, Error *error) {
+static bool check_file(const char *path, size_t *size, Error *error) {
     struct stat status;
     if (stat(path, &status) != 0 || access(path, R_OK) != 0)
         return error_set(error, "%s", strerror(errno));
     if (S_ISDIR(status.st_mode)) return error_set(error, "%s", strerror(EISDIR));
     if (!S_ISREG(status.st_mode)) return error_set(error, "a model must be a regular file");
     if (status.st_size == 0) return error_set(error, "the file is empty");
+    *size = (size_t)status.st_size;
     return status.st_size <= LIMIT_MODEL_BYTES ||
            error_set(error, "larger than the limit of %d MiB", LIMIT_MODEL_BYTES >> 20);
+}
+
+// Touching fresh pages is a third of Assimp's time on a large model. So the heap keeps what is
+// freed, and starts with room in huge pages for about as much as a file of this size will need.
+static void prepare_heap(size_t file_size) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, -1);
+    mallopt(M_TOP_PAD, 16 << 20);
+#endif
+    void *room = malloc(12 * file_size);
+    memory_will_fill(room, 12 * file_size);
+    free(room);
 }
 
 static bool refuse(const Import *import, Error *error) {
@@ -80,13 +95,9 @@ bool assimp_import(const char *path, Model *model, Warnings *warnings, Error *er
                      .model = model,
                      .builder = {.scene = &model->parts, .error = error},
                      .warnings = warnings};
-#ifdef __GLIBC__
-    // Keeps what Assimp frees, for use again. Fresh pages are a third of the time on a large model.
-    mallopt(M_MMAP_MAX, 0);
-    mallopt(M_TRIM_THRESHOLD, INT_MAX);
-    mallopt(M_TOP_PAD, 16 << 20);
-#endif
-    if (check_file(path, error) && open_library(&import, error) && import_model(&import, error))
-        return true;
+    size_t size;
+    if (!check_file(path, &size, error) || !open_library(&import, error)) return false;
+    prepare_heap(size);
+    if (import_model(&import, error)) return true;
     return import.has_met_utf16 && error_set(error, "the text is UTF-16; save it as UTF-8");
 }

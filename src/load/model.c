@@ -1,6 +1,7 @@
 #include "load/model.h"
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "load/assimp.h"
 #include "load/isolation.h"
 
@@ -52,7 +53,7 @@ static bool pass_block(Channel channel, void *address, size_t size) {
     if (channel.is_child)
         memcpy(&block, address, sizeof block);
     else if (size > 0)
-        block = malloc(size);
+        memory_will_fill(block = malloc(size), size);
     memcpy(address, &block, sizeof block);
     return size == 0 || (block && channel_pass(channel, block, size));
 }
