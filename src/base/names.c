@@ -1,6 +1,7 @@
 #include "base/names.h"
 
 #include <ctype.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 #include <strings.h>
@@ -14,7 +15,8 @@ const char *names_at(Names names, int index) {
 int names_find(Names names, const char *word, size_t length) {
     for (int i = 0; i < names.count; i++) {
         const char *name = names_at(names, i);
-        if (strlen(name) == length && strncasecmp(name, word, length) == 0) return i;
+        const bool may_match = length == 0 || (*name | ' ') == (*word | ' '); // spares most calls
+        if (may_match && strlen(name) == length && strncasecmp(name, word, length) == 0) return i;
     }
     return -1;
 }

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { SQUARES_ALONG = 4 };
+enum { SQUARES_ALONG = 4, MOST_CORNERS = 1 << 22 };
 
 typedef ARRAY(Vec) Vecs;
 
@@ -135,10 +135,17 @@ bool read_box(Parser *parser, void *group) {
 
 // Lists of values, one for each corner. A key that comes again adds to its list.
 
+static bool count_corners(Parser *parser, size_t more) {
+    return parser_within_limit(parser, parser->tally.corners += more, MOST_CORNERS,
+                               "corners in triangles, polygons and meshes");
+}
+
 static bool read_points(Parser *parser, void *field) {
+    Vecs *points = field;
     do {
         Vec point;
-        if (!read_point(parser, &point) || !parser_stored(parser, array_push((Vecs *)field, point)))
+        if (!read_point(parser, &point) || !parser_stored(parser, array_push(points, point)) ||
+            !parser_within_limit(parser, points->count, MOST_CORNERS, "points in one list"))
             return false;
     } while (scanner_sees_number(&parser->scanner));
     return true;
@@ -170,21 +177,21 @@ static bool read_indices(Parser *parser, Mesh *mesh, uint32_t most) {
     if (!parser_stored(parser, array_push(&mesh->faces, 0))) return false;
     uint32_t count = 0;
     for (; count < 3 || (count < most && scanner_sees_number(&parser->scanner)); count++) {
-        const Word word = parser_peek(parser);
+        Scanner before = parser->scanner;
         uint32_t index;
         if (!read_whole(parser, &index)) return false;
         if (index >= mesh->corners.points.count)
-            return scanner_fail(&parser->scanner, word.start,
+            return scanner_fail(&parser->scanner, scanner_word(&before).start,
                                 "there is no point %u: the %zu points above count from 0", index,
                                 mesh->corners.points.count);
         if (!parser_stored(parser, array_push(&mesh->faces, index))) return false;
     }
     mesh->faces.items[start] = count;
-    return true;
+    return count_corners(parser, count);
 }
 
 static bool read_face(Parser *parser, void *field) {
-    return read_indices(parser, field, UINT32_MAX);
+    return read_indices(parser, field, MOST_CORNERS + 1);
 }
 
 static bool read_triples(Parser *parser, void *field) {
@@ -225,6 +232,7 @@ static bool read_corners(Parser *parser, Object *object, Mesh *mesh, bool has_fa
 
 static bool build_outline(Parser *parser, const Object *object, Corners *corners) {
     const size_t count = corners->points.count;
+    if (!count_corners(parser, count)) return false;
     Span span = UNIT_SPAN;
     if (corners->uv.count == 0 && (count > 3 || is_textured(object))) {
         if (!parser_stored(parser, array_reserve(&corners->uv, count))) return false;

@@ -169,9 +169,12 @@ static bool read_group(Parser *parser, void *field) {
 static bool read_statements(Parser *parser) {
     Object top = object_begin(parser, NULL);
     const Keys keys[] = {KEYS(STATEMENTS, &top), KEYS_END};
-    for (Word word; (word = scanner_word(&parser->scanner)).length;)
-        if (!parser_key(parser, word, "keyword", keys)) return false;
-    return true;
+    bool ok = surface_predefine(parser);
+    for (Word word; ok && (word = scanner_word(&parser->scanner)).length;)
+        ok = parser_key(parser, word, "keyword", keys);
+    symbols_free(&parser->materials);
+    symbols_free(&parser->pictures);
+    return ok;
 }
 
 // Counted before anything is built, so that a refusal costs neither time nor memory. Braces in
@@ -193,10 +196,16 @@ bool language_read(Scanner scanner, const char *folder, Builder *builder, Warnin
                      .folder = folder,
                      .statements = NAMES(STATEMENTS),
                      .pictures.keeps_case = true,
-                     .models.keeps_case = true};
-    const bool ok = surface_predefine(&parser) && read_statements(&parser);
-    symbols_free(&parser.materials);
-    symbols_free(&parser.pictures);
+                     .models.keeps_case = true,
+                     .is_rehearsal = true};
+    bool ok = read_statements(&parser);
+    if (ok && parser.has_put_off) {
+        scene_free(builder->scene);
+        scene_init(builder->scene);
+        builder->promised = 0;
+        parser.scanner = scanner, parser.tally = (Tally){0}, parser.is_rehearsal = false;
+        ok = read_statements(&parser);
+    }
     placed_models_free(&parser.models);
     return ok;
 }

@@ -3,6 +3,7 @@
 #include "scene/staging.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     Scanner *scanner;
@@ -99,8 +100,7 @@ static bool read_fill(Nff *nff) {
         if (!read_numbers(nff, numbers, 5)) return false;
         material.diffuse = float_max(numbers[0], 0);
         material.specular = material.reflect = float_max(numbers[1], 0);
-        // NFF gives Phong's exponent. Blinn's angle is half of Phong's, so it needs four times
-        // that.
+        // NFF gives Phong's exponent. Blinn's angle is half as wide, so his is four times that.
         material.shine = 4 * float_max(numbers[2], 0);
         material.transmit = float_clamp(numbers[3], 0, 1);
         material.ior = numbers[4] > 0 ? numbers[4] : 1; // opaque materials often give 0
@@ -164,6 +164,22 @@ bool nff_begins_with(Word word) {
     return word_find(word, NAMES(ENTITIES)) >= 0;
 }
 
+// Counted before anything is built, so that a refusal is quick. No shape takes less text than one
+// more corner of a polygon, so most files are too short to need it.
+static bool check_shape_count(Nff *nff) {
+    Scanner ahead = *nff->scanner;
+    if ((size_t)(ahead.end - ahead.at) / strlen("0 0 0\n") <= SCENE_MOST_SHAPES) return true;
+    double count = 0, corners;
+    while (count <= SCENE_MOST_SHAPES && *(ahead.at += strcspn(ahead.at, "#scpSCP"))) {
+        const Word word = scanner_word(&ahead);
+        count += word_is(word, "s") || word_is(word, "c");
+        if ((word_is(word, "p") || word_is(word, "pp")) && scanner_try_number(&ahead, &corners))
+            count += fmin(corners - 2, POLYGON_MOST_CORNERS);
+        nff->entity = word;
+    }
+    return count <= SCENE_MOST_SHAPES || built(nff, build_check_room(nff->builder, (size_t)count));
+}
+
 static bool read_entities(Nff *nff) {
     while ((nff->entity = scanner_word(nff->scanner)).length) {
         const int index = word_find(nff->entity, NAMES(ENTITIES));
@@ -183,8 +199,8 @@ static void share_out_light(uint64_t uncolored, Stage *stage) {
 
 bool nff_read(Scanner *scanner, Builder *builder) {
     Nff nff = {.scanner = scanner, .builder = builder};
-    const bool ok =
-        build_material(builder, &MATERIAL_DEFAULT, &nff.material) && read_entities(&nff);
+    const bool ok = build_material(builder, &MATERIAL_DEFAULT, &nff.material) &&
+                    check_shape_count(&nff) && read_entities(&nff);
     free(nff.points.items);
     free(nff.normals.items);
     builder->scene->stage.ambient = 0.1F;

@@ -61,7 +61,7 @@ static Picture *add_picture(Parser *parser, Paint *paint) {
 // Likewise, with room for its colours, which it returns.
 static Rgb *add_canvas(Parser *parser, Paint *paint, size_t width, size_t height) {
     Picture *picture = add_picture(parser, paint);
-    if (!picture) return NULL;
+    if (!picture || !parser_count_pixels(parser, width * height)) return NULL;
     Rgb *colors = calloc(width * height, sizeof *colors);
     *picture = (Picture){.width = (int)width, .height = (int)height, .light = (float *)colors};
     return parser_stored(parser, colors) ? colors : NULL;
@@ -74,6 +74,11 @@ static bool load_map(Parser *parser, Word name, const char *path, Paint *paint) 
     if (!parser_stored(parser, named && scene_note_file(parser->builder->scene, path)))
         return false;
     named->picture = paint->texture.picture;
+    if (parser->is_rehearsal) {
+        parser->has_put_off = true;
+        picture->width = picture->height = 1;
+        return parser_count_pixels(parser, picture_count_pixels(path));
+    }
     return parser_built(parser, picture_load(path, picture, parser->builder->error));
 }
 

@@ -113,6 +113,11 @@ bool parser_within_limit(Parser *parser, size_t count, size_t limit, const char 
                                           "more than the limit of %zu %s", limit, things);
 }
 
+bool parser_count_pixels(Parser *parser, size_t more) {
+    return parser_within_limit(parser, parser->tally.pixels += more, SCENE_MOST_PIXELS,
+                               "pixels in all pictures");
+}
+
 bool read_number(Parser *parser, void *field) {
     return scanner_number(&parser->scanner, parser->key, BUILD_FARTHEST, field);
 }

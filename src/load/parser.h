@@ -18,6 +18,11 @@ static inline float set_or(float number, float otherwise) {
     return is_set(number) ? number : otherwise;
 }
 
+// What the text has asked for so far.
+typedef struct {
+    size_t scattered, corners, pixels;
+} Tally;
+
 typedef struct {
     Scanner scanner;
     Builder *builder;
@@ -26,8 +31,11 @@ typedef struct {
     Names statements;
     Word key; // whose value is being read
     Symbols materials, pictures, models;
-    size_t depth;     // of groups
-    size_t scattered; // spheres, so far
+    size_t depth; // of groups
+    Tally tally;
+    // A line can ask for a model's million triangles, or a picture's gigabyte. A rehearsal only
+    // counts those, so that a scene past a limit is refused at once.
+    bool is_rehearsal, has_put_off;
 } Parser;
 
 // Reads the value of the parser's key into `field`.
@@ -68,6 +76,7 @@ bool parser_knows(const Keys *keys, Word word);
 bool parser_built(Parser *parser, bool ok);
 // Fails there if `count` is more than `limit`.
 bool parser_within_limit(Parser *parser, size_t count, size_t limit, const char *things);
+bool parser_count_pixels(Parser *parser, size_t more);
 
 // Unless `ok`, memory has run out.
 static inline bool parser_stored(const Parser *parser, bool ok) {

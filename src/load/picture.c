@@ -10,6 +10,7 @@
 #include <stb_image.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 // stb_image makes up zeros for what a cut-off file lacks. It reads through this, which notices.
 typedef struct {
@@ -133,4 +134,12 @@ bool picture_load(const char *path, Picture *picture, Error *error) {
                     picture_decode(path, contents.bytes, contents.size, picture, error);
     buffer_free(&contents);
     return ok;
+}
+
+size_t picture_count_pixels(const char *path) {
+    struct stat status;
+    int width, height;
+    const bool is_known = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+                          stbi_info(path, &width, &height, NULL);
+    return is_known ? (size_t)labs(width) * (size_t)labs(height) : 0;
 }

@@ -18,3 +18,6 @@ bool picture_load(const char *path, Picture *picture, Error *error);
 // `name` is for messages.
 bool picture_decode(const char *name, const void *bytes, size_t size, Picture *picture,
                     Error *error);
+
+// From the header alone. 0 if that does not tell, or the file could be read only once.
+size_t picture_count_pixels(const char *path);

@@ -17,6 +17,7 @@ typedef struct {
     Word name;
     Model model;
     Vec up;
+    bool is_shared;
 } NamedModel;
 
 typedef struct {
@@ -26,7 +27,10 @@ typedef struct {
 } Placing;
 
 // Hands the model's pictures and files to the scene, for all its copies to share.
-static bool share_pictures(Scene *parts, Scene *scene) {
+static bool share_pictures(NamedModel *named, Scene *scene) {
+    if (named->is_shared) return true;
+    named->is_shared = true;
+    Scene *parts = &named->model.parts;
     if (!array_reserve(&scene->pictures, parts->pictures.count)) return false;
     for (size_t i = 0; i < parts->materials.count; i++)
         parts->materials.items[i].texture.picture += (uint32_t)scene->pictures.count;
@@ -36,11 +40,6 @@ static bool share_pictures(Scene *parts, Scene *scene) {
     for (size_t i = 0; i < parts->files.count; i++)
         if (!scene_note_file(scene, parts->files.items[i])) return false;
     return true;
-}
-
-static bool load(const char *path, Model *model, Builder *builder, Warnings *warnings) {
-    return model_load(path, model, warnings, builder->error) &&
-           (share_pictures(&model->parts, builder->scene) || error_out_of_memory(builder->error));
 }
 
 // From the parts' coordinates to the file's; or, given a size, to that size about the origin.
@@ -59,17 +58,25 @@ static bool has_handy_coordinates(const Model *model) {
 
 // The statement
 
-static const NamedModel *find_model(Parser *parser, Word file) {
+static NamedModel *find_model(Parser *parser, Word file) {
     NamedModel *named = symbols_add(&parser->models, file, sizeof *named);
     if (!parser_stored(parser, named)) return NULL;
-    if (named->model.size > 0) return named;
+    Model *model = &named->model;
+    if (model->size > 0) return named;
     Buffer path = {0};
-    const bool ok =
-        parser_path(parser, file, &path) &&
-        parser_built(parser, load(path.bytes, &named->model, parser->builder, parser->warnings));
+    const bool ok = parser_path(parser, file, &path) &&
+                    parser_built(parser, model_load(path.bytes, model, parser->warnings,
+                                                    parser->builder->error)) &&
+                    parser_count_pixels(parser, scene_pixel_count(&model->parts));
     if (ok) named->up = model_up(path.bytes);
     buffer_free(&path);
     return ok ? named : NULL;
+}
+
+static bool rehearse(Parser *parser, const Model *model) {
+    parser->has_put_off = true;
+    parser->builder->promised += scene_shape_count(&model->parts);
+    return parser_built(parser, build_check_room(parser->builder, 0));
 }
 
 // The text's paint takes the place of the model's textures and corner colours.
@@ -98,9 +105,11 @@ static bool copy_model(Parser *parser, const Object *object, const Model *model,
 
 static bool place(Parser *parser, const Object *object, const Placing *placing) {
     if (placing->file.length == 0) return parser_fail(parser, "needs a 'file'");
-    const NamedModel *named = find_model(parser, placing->file);
+    NamedModel *named = find_model(parser, placing->file);
     if (!named) return false;
     const Model *model = &named->model;
+    if (parser->is_rehearsal) return rehearse(parser, model);
+    if (!parser_stored(parser, share_pictures(named, parser->builder->scene))) return false;
     const Transform lying = transform_upright(is_set(placing->up.x) ? placing->up : named->up);
     const Transform transform = transform_then(
         transform_then(restoring(model, placing->size), transform_transposed(&lying)),

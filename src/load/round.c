@@ -210,8 +210,8 @@ static bool read_distribution(Parser *parser, void *field) {
 static bool build_cloud(Parser *parser, const Object *object, const Cloud *cloud) {
     const Scatter *scatter = &cloud->scatter;
     if (scatter->count == 0) return parser_fail(parser, "needs a count of 1 or more");
-    parser->scattered += scatter->count;
-    if (!parser_within_limit(parser, parser->scattered, MOST_SCATTERED, "scattered spheres"))
+    parser->tally.scattered += scatter->count;
+    if (!parser_within_limit(parser, parser->tally.scattered, MOST_SCATTERED, "scattered spheres"))
         return false;
     Sphere sphere = {
         .radius = set_or(cloud->radius, 0.4F * cloud->size / sqrtf((float)scatter->count + 16))};

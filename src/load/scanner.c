@@ -242,7 +242,7 @@ void scanner_report_unknown(const Scanner *scanner, Word word, const char *noun,
 }
 
 bool word_is(Word word, const char *name) {
-    return strncasecmp(word.start, name, word.length) == 0 && strlen(name) == word.length;
+    return strlen(name) == word.length && strncasecmp(word.start, name, word.length) == 0;
 }
 
 int word_find(Word word, Names names) {

@@ -56,5 +56,5 @@ void symbols_free(Symbols *symbols) {
         tdelete(symbols->items.items[i], &symbols->tree, order(symbols));
     for (size_t i = 0; i < symbols->items.count; i++) free(symbols->items.items[i]);
     free(symbols->items.items);
-    *symbols = (Symbols){0};
+    *symbols = (Symbols){.keeps_case = symbols->keeps_case};
 }

@@ -9,7 +9,7 @@ void builder_free(Builder *builder) {
 }
 
 bool build_check_room(Builder *builder, size_t more) {
-    return scene_shape_count(builder->scene) + more <= SCENE_MOST_SHAPES ||
+    return scene_shape_count(builder->scene) + builder->promised + more <= SCENE_MOST_SHAPES ||
            error_set(builder->error, "more than the limit of %d shapes", SCENE_MOST_SHAPES);
 }
 

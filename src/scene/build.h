@@ -15,6 +15,7 @@ enum { BUILD_RECENT_MATERIALS = 256 };
 typedef struct {
     Scene *scene;
     Error *error;
+    size_t promised; // shapes that are not built, but count toward the limit
     Triangulator triangulator;
     uint32_t recent_materials[BUILD_RECENT_MATERIALS]; // by hash
 } Builder;

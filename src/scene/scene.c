@@ -28,6 +28,13 @@ void scene_free(Scene *scene) {
     *scene = (Scene){0};
 }
 
+size_t scene_pixel_count(const Scene *scene) {
+    size_t count = 0;
+    for (size_t i = 0; i < scene->pictures.count; i++)
+        count += (size_t)scene->pictures.items[i].width * (size_t)scene->pictures.items[i].height;
+    return count;
+}
+
 bool scene_note_file(Scene *scene, const char *path) {
     for (size_t i = 0; i < scene->files.count; i++)
         if (strcmp(scene->files.items[i], path) == 0) return true;

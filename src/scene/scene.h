@@ -9,8 +9,11 @@
 #include "scene/shape.h"
 #include "scene/stage.h"
 
-// Of all shapes together; and of planes, which every ray must try.
-enum { SCENE_MOST_SHAPES = 1 << 24, SCENE_MOST_PLANES = 1024 };
+enum {
+    SCENE_MOST_SHAPES = 1 << 24, // of all kinds together
+    SCENE_MOST_PLANES = 1024,    // every ray must try each
+    SCENE_MOST_PIXELS = 1 << 29  // in all pictures together
+};
 
 typedef enum {
     SHADE_LIT,
@@ -30,9 +33,8 @@ typedef struct {
     float aspect;             // in a picture narrower than this, the view widens to keep its sides
     bool sways;               // otherwise it turns all the way round
     float sway;               // degrees to each side
-    float
-        own_light; // from 0 to 1: how well the background and glowing shapes light it under `path`
-    Extent extent; // measured only if the camera or a light is left open
+    float own_light;          // 0 to 1: how well its background and glow light it under `path`
+    Extent extent;            // measured only if the camera or a light is left open
 } Directions;
 
 typedef struct Scene {
@@ -60,6 +62,8 @@ static inline size_t scene_shape_count(const Scene *scene) {
     return scene->spheres.count + scene->triangles.count + scene->quadrics.count +
            scene->planes.count;
 }
+
+size_t scene_pixel_count(const Scene *scene);
 
 // Adds a copy of `path` to the files, unless it is there. False when memory runs out.
 bool scene_note_file(Scene *scene, const char *path);

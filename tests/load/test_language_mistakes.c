@@ -80,6 +80,31 @@ TEST(each_limit_is_named) {
     assert_refused("scatter { count 1000000000 }", "limit of 1048576 scattered");
 }
 
+TEST(the_corners_of_all_meshes_count_together) {
+    Buffer mesh = {0};
+    buffer_append_text(&mesh, "mesh { 0 0 0  1 0 0  0 1 0  triangles");
+    for (int i = 0; i < 1000; i++) buffer_append_text(&mesh, " 0 0 0");
+    buffer_append_text(&mesh, " }\n");
+    assert_repeats_refused(buffer_text(&mesh), 1400, "limit of 4194304 corners");
+    buffer_free(&mesh);
+}
+
+// The corners are never read: the bad number would be named first.
+TEST(a_long_nff_file_has_its_shapes_counted_first) {
+    shell_ok("(echo 's 0 0 0 bad'; yes 'p 131072 # s' | head -n 129; "
+             "head -c 101000000 /dev/zero | tr '\\0' ' ') >long.nff");
+    assert_contains(shell_run("n88ray long.nff; rm long.nff")->err,
+                    "long.nff:130:1: more than the limit of 16777216 shapes");
+}
+
+// These pictures are only headers, so decoding one would give another error.
+TEST(the_pixels_of_all_pictures_are_counted_before_any_is_decoded) {
+    shell_ok("for i in {1..5}; do printf 'P6 16384 8192 255\\nx' >$i.ppm; "
+             "echo \"box { map $i.ppm }\"; done >maps.scene");
+    assert_contains(shell_run("n88ray maps.scene")->err,
+                    "maps.scene:5:7: more than the limit of 536870912 pixels");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slip_gets_its_place_and_the_nearest_name),
@@ -87,6 +112,9 @@ int main(void) {
         cmocka_unit_test(impossible_values_are_refused),
         cmocka_unit_test(a_blank_scene_and_colours_in_bytes_get_a_warning),
         cmocka_unit_test(each_limit_is_named),
+        cmocka_unit_test(the_corners_of_all_meshes_count_together),
+        cmocka_unit_test(a_long_nff_file_has_its_shapes_counted_first),
+        cmocka_unit_test(the_pixels_of_all_pictures_are_counted_before_any_is_decoded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -276,6 +276,17 @@ TEST(a_scene_places_and_repaints_a_model_from_its_own_folder) {
     scene_free(&scene);
 }
 
+TEST(too_many_copies_of_a_model_are_refused_before_any_is_built) {
+    scratch_write_text("many.obj", TRIANGLE_OBJ);
+    shell_ok("printf 'f 1 2 3\\n%.0s' {2..4096} >>many.obj; "
+             "printf 'model many.obj\\n%.0s' {1..5000} >a.scene");
+    Scene scene;
+    assert_false(try_to_load(scratch_path("a.scene"), &scene));
+    assert_contains(error.text, "a.scene:4097:1: more than the limit of 16777216 shapes");
+    assert_int_equal(scene.triangles.count, 0);
+    scene_free(&scene);
+}
+
 TEST(the_shown_scene_draws_the_same_picture_from_anywhere) {
     write_binary_stl("shown.stl");
     scratch_write_text("shown.obj", "v 9000 0 0\nv 9002 0 0\nv 9000 1 0\nf 1 2 3\n");
@@ -326,6 +337,7 @@ int main(void) {
         cmocka_unit_test(a_file_that_has_less_than_it_promises_is_cut_off),
         cmocka_unit_test(an_stl_may_have_bytes_to_spare_or_lack_its_last_line),
         cmocka_unit_test(a_scene_places_and_repaints_a_model_from_its_own_folder),
+        cmocka_unit_test(too_many_copies_of_a_model_are_refused_before_any_is_built),
         cmocka_unit_test(the_shown_scene_draws_the_same_picture_from_anywhere),
         cmocka_unit_test(without_assimp_a_model_says_what_to_install_and_scenes_still_work),
         cmocka_unit_test(bad_models_get_an_error_that_names_them),
