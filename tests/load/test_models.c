@@ -278,8 +278,8 @@ TEST(a_scene_places_and_repaints_a_model_from_its_own_folder) {
 
 TEST(too_many_copies_of_a_model_are_refused_before_any_is_built) {
     scratch_write_text("many.obj", TRIANGLE_OBJ);
-    shell_ok("printf 'f 1 2 3\\n%.0s' {2..4096} >>many.obj; "
-             "printf 'model many.obj\\n%.0s' {1..5000} >a.scene");
+    shell_ok("printf 'f 1 2 3\\n%%.0s' {2..4096} >>many.obj; "
+             "printf 'model many.obj\\n%%.0s' {1..5000} >a.scene");
     Scene scene;
     assert_false(try_to_load(scratch_path("a.scene"), &scene));
     assert_contains(error.text, "a.scene:4097:1: more than the limit of 16777216 shapes");
