@@ -101,22 +101,7 @@ bool steer_zoom(Steering steering, float factor) {
     return accept(steering, &moved);
 }
 
-// The turntable carries the lights round `at`, so moving that would shift them. The scene's first
-// light is put back: turning backward from where it was seen gives the place to start it from.
-static void hold_light(Steering steering, const Stage *seen, Overrides *moved) {
-    const bool is_placed = moved->has_light || steering.scene->stage.light_count > 0;
-    if (moved->turn == 0 || !is_placed || seen->lights[0].kind != LIGHT_POINT) return;
-    Overrides backward = *moved;
-    backward.has_light = true;
-    backward.light = seen->lights[0].vector;
-    backward.turn = -moved->turn;
-    Stage start;
-    if (!resolve(steering, &backward, &start)) return;
-    moved->has_light = true;
-    moved->light = round_point(start.lights[0].vector, distance_of(&seen->camera));
-}
-
-// The turntable turns about `at`, so a step is taken as it is seen, after the turn.
+// The turntable takes the camera round `at`, so a step is taken as it is seen, after the turn.
 bool steer_fly(Steering steering, Vec shares) {
     Stage stage, turned;
     if (!resolve_unturned(steering, &stage) || !resolve(steering, steering.overrides, &turned))
@@ -127,9 +112,8 @@ bool steer_fly(Steering steering, Vec shares) {
         vec_add(vec_scale(right, shares.x), vec_scale(vec_cross(right, forward), shares.y));
     const Vec step =
         vec_scale(vec_add(sideways, vec_scale(forward, shares.z)), distance_of(&stage.camera));
-    Overrides moved =
+    const Overrides moved =
         with_camera(steering, vec_add(stage.camera.from, step), vec_add(stage.camera.at, step));
-    hold_light(steering, &turned, &moved);
     return accept(steering, &moved);
 }
 

@@ -49,14 +49,14 @@ TEST(a_view_from_straight_above_can_be_steered) {
     require_at(seen().camera.from, (Vec){0, 10 * cosf(radians(30)), 5});
 }
 
-TEST(flying_goes_the_way_that_the_turned_camera_looks_and_leaves_the_light) {
-    load(PLAIN, 130);
+TEST(flying_goes_the_way_that_the_turned_camera_looks_and_leaves_the_lights) {
+    load("camera { from 0 1 10 at 0 1 0 } light { at 0 1 5 } light { at 4 3 0 } sphere {}", 130);
     const Stage before = seen();
     assert_true(steer_fly(STEERING, (Vec){0, 0, 0.3F}));
     const Vec step = vec_scale(vec_sub(before.camera.at, before.camera.from), 0.3F);
     require_at(seen().camera.from, vec_add(before.camera.from, step));
     require_at(seen().camera.at, vec_add(before.camera.at, step));
-    require_at(seen().lights[0].vector, before.lights[0].vector);
+    for (int i = 0; i < 2; i++) require_at(seen().lights[i].vector, before.lights[i].vector);
 }
 
 TEST(every_kind_of_light_moves_from_where_it_was) {
@@ -90,7 +90,7 @@ int main(void) {
         cmocka_unit_test(an_orbit_goes_round_the_point_looked_at_and_leaves_the_light),
         cmocka_unit_test(an_orbit_never_passes_over_the_top),
         cmocka_unit_test(a_view_from_straight_above_can_be_steered),
-        cmocka_unit_test(flying_goes_the_way_that_the_turned_camera_looks_and_leaves_the_light),
+        cmocka_unit_test(flying_goes_the_way_that_the_turned_camera_looks_and_leaves_the_lights),
         cmocka_unit_test(every_kind_of_light_moves_from_where_it_was),
         cmocka_unit_test(zoom_and_ambient_stop_at_their_ends),
     };
