@@ -19,8 +19,8 @@ enum { MOST_EMPTY_READS = 16 };
 
 // An escape that stays alone for so long is reported as the key. What follows may still finish it.
 static const double ESCAPE_SECONDS = 0.1;
-// A sequence that stays unfinished for so long was Alt with another key.
-static const double SEQUENCE_SECONDS = 2;
+// A sequence that stays unfinished for so long was Escape, or Alt, and then another key.
+static const double SEQUENCE_SECONDS = 0.5;
 
 struct Console {
     FILE *input, *nowhere;

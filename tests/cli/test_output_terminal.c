@@ -12,12 +12,6 @@
 
 static const TerminalKind plain = {0};
 
-static int count_of(Terminal *terminal, const char *part) {
-    int count = 0;
-    for (const char *at = buffer_text(&terminal->output); (at = strstr(at, part)); at++) count++;
-    return count;
-}
-
 static int cursor_row(const Terminal *terminal) {
     VTermPos position;
     vterm_state_get_cursorpos(vterm_obtain_state(terminal->emulator), &position);
@@ -50,7 +44,7 @@ static void require_sixel_size(int columns, int rows, const char *options, const
         .columns = columns, .rows = rows, .cell_width = 10, .cell_height = 20, .sixel = true};
     Terminal *terminal = terminal_run(kind, "exec n88ray -f sixel %s", options);
     assert_int_equal(terminal_finish(terminal), 0);
-    assert_int_equal(count_of(terminal, size), 1);
+    assert_int_equal(count_of(terminal->output.bytes, size), 1);
     terminal_require_restored(terminal);
     terminal_free(terminal);
 }
@@ -85,7 +79,7 @@ TEST(playing_leaves_what_printing_the_last_frame_would) {
 TEST(a_picture_larger_than_the_window_plays_without_scrolling) {
     Terminal *terminal = terminal_run(plain, "exec n88ray --print -s 100x40 --frames 4 --fps 200");
     assert_int_equal(terminal_finish(terminal), 0);
-    assert_int_equal(count_of(terminal, "\n"), 23);
+    assert_int_equal(count_of(terminal->output.bytes, "\n"), 23);
     assert_int_equal(cursor_row(terminal), 23);
     terminal_free(terminal);
 }
@@ -133,7 +127,7 @@ TEST(after_a_resize_the_picture_is_redrawn_where_it_stood) {
     Terminal *terminal = terminal_run(plain, "echo top; exec " PLAY "100000");
     terminal_await(terminal, terminal->frames >= 2 && !terminal->in_frame);
     terminal_resize(terminal, 60, 20);
-    terminal_await(terminal, count_of(terminal, "\x1b[J") > 0);
+    terminal_await(terminal, count_of(terminal->output.bytes, "\x1b[J") > 0);
     const int frames = terminal->frames;
     terminal_await(terminal, terminal->frames >= frames + 2 && !terminal->in_frame);
     assert_int_equal(cursor_row(terminal), 9);
@@ -148,7 +142,7 @@ TEST(kitty_frames_replace_one_another_in_the_rows_kept_for_them) {
     assert_int_equal(terminal_finish(terminal), 0);
     char keys[64];
     snprintf(keys, sizeof keys, "i=%d,p=1,C=1", terminal->pid << 8);
-    assert_int_equal(count_of(terminal, keys), 3);
+    assert_int_equal(count_of(terminal->output.bytes, keys), 3);
     assert_int_equal(cursor_row(terminal), 3);
     terminal_free(terminal);
 }

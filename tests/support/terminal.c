@@ -241,6 +241,11 @@ void terminal_step(Terminal *terminal, double give_up, const char *awaited) {
     send_answers(terminal);
 }
 
+void terminal_watch(Terminal *terminal, double seconds) {
+    const double end = clock_seconds() + seconds;
+    terminal_await(terminal, clock_seconds() > end);
+}
+
 int terminal_finish(Terminal *terminal) {
     terminal_await(terminal, terminal->ended && terminal->shown == terminal->output.size &&
                                  terminal->answers.size == 0);

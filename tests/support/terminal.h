@@ -65,6 +65,9 @@ void terminal_hang_up(Terminal *terminal);
 double terminal_patience(void);
 void terminal_step(Terminal *terminal, double give_up, const char *awaited);
 
+// Likewise for a time. It is for what must not happen, so a slow machine only makes a test pass.
+void terminal_watch(Terminal *terminal, double seconds);
+
 // Waits for the command to end and for all its output. Returns `status`.
 int terminal_finish(Terminal *terminal);
 

@@ -31,6 +31,12 @@
 #define assert_contains(text, part) \
     require(strstr(text, part), "\"%s\" is not in \"%s\"", part, text)
 
+static inline int count_of(const char *text, const char *part) {
+    int count = 0;
+    for (; (text = strstr(text, part)); text++) count++;
+    return count;
+}
+
 // A seeded number in [0, 1), from SplitMix64, so independent of the program's own hash.
 static inline double test_random(uint64_t *seed) {
     uint64_t bits = *seed += 0x9e3779b97f4a7c15U;

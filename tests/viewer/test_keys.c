@@ -115,12 +115,15 @@ TEST(the_help_lists_every_key_and_leaves_no_trace) {
     viewer_quit(terminal);
 }
 
-TEST(escape_closes_the_help) {
+TEST(escape_closes_the_help_and_swallows_no_later_key) {
     Terminal *terminal = viewer_open_paused(USUAL, "");
     terminal_type(terminal, "?");
     terminal_await(terminal, terminal_has(terminal, "arrows"));
     terminal_type(terminal, "\033");
     terminal_await(terminal, !terminal_has(terminal, "arrows"));
+    terminal_watch(terminal, 0.5);
+    terminal_type(terminal, "]");
+    terminal_await(terminal, terminal_has(terminal, "ambient"));
     viewer_quit(terminal);
 }
 
@@ -233,7 +236,7 @@ int main(void) {
         cmocka_unit_test(the_scene_key_goes_through_every_listed_scene_and_back_to_standard_input),
         cmocka_unit_test(an_orthographic_view_zooms_too),
         cmocka_unit_test(the_help_lists_every_key_and_leaves_no_trace),
-        cmocka_unit_test(escape_closes_the_help),
+        cmocka_unit_test(escape_closes_the_help_and_swallows_no_later_key),
         cmocka_unit_test(the_manual_lists_every_key),
         cmocka_unit_test(no_key_has_two_meanings),
         cmocka_unit_test(without_the_status_line_the_picture_takes_every_row),

@@ -4,12 +4,6 @@
 #include "support/test.h"
 #include "support/viewer.h"
 
-// For what must not happen there is no condition to wait on. A slow machine only makes these pass.
-static void watch_for(Terminal *terminal, double seconds) {
-    const double end = clock_seconds() + seconds;
-    terminal_await(terminal, clock_seconds() > end);
-}
-
 static double processor_seconds(const Terminal *terminal) {
     clockid_t clock;
     struct timespec time;
@@ -21,10 +15,10 @@ static double processor_seconds(const Terminal *terminal) {
 TEST(paused_and_refined_it_writes_nothing_and_sleeps) {
     scratch_write_text("watched.scene", "sphere {}");
     Terminal *terminal = viewer_open_paused((TerminalKind){0}, "watched.scene");
-    watch_for(terminal, 0.2);
+    terminal_watch(terminal, 0.2);
     const size_t size = terminal->output.size;
     const double busy = processor_seconds(terminal);
-    watch_for(terminal, 0.6);
+    terminal_watch(terminal, 0.6);
     assert_int_equal(terminal->output.size, size);
     assert_true(processor_seconds(terminal) - busy < 0.03);
     viewer_quit(terminal);
@@ -33,7 +27,7 @@ TEST(paused_and_refined_it_writes_nothing_and_sleeps) {
 TEST(a_turn_that_changes_no_cell_sends_nothing) {
     scratch_write_text("even.scene", "background 0.3 0.5 0.1");
     Terminal *terminal = viewer_open((TerminalKind){0}, "even.scene");
-    watch_for(terminal, 0.4);
+    terminal_watch(terminal, 0.4);
     assert_int_equal(terminal->frames, 1);
     viewer_quit(terminal);
 }
@@ -74,19 +68,13 @@ TEST(a_picture_that_would_take_minutes_is_drafted_and_keys_still_answer) {
     viewer_quit(terminal);
 }
 
-static int count_of(const char *text, const char *part) {
-    int count = 0;
-    for (; (text = strstr(text, part)); text++) count++;
-    return count;
-}
-
 TEST(on_a_slow_link_frames_are_dropped_rather_than_queued) {
     Terminal *terminal = viewer_open((TerminalKind){.bytes_per_second = 40000}, "-d n88");
     // A busy machine may let frames gather for a moment. Unchecked, they would only grow in number.
     const double give_up = terminal_patience();
     for (int calm_since = 4; terminal->frames < calm_since + 8;) {
         terminal_type(terminal, "l");
-        watch_for(terminal, 0.02);
+        terminal_watch(terminal, 0.02);
         const int waiting = count_of(terminal->output.bytes + terminal->shown, "\033[?2026l");
         if (waiting > 2) calm_since = terminal->frames;
         require(clock_seconds() < give_up, "%d frames are waiting", waiting);
@@ -98,7 +86,7 @@ TEST(a_lost_answer_does_not_stop_the_frames) {
     Terminal *terminal = viewer_open((TerminalKind){0}, "");
     terminal_await(terminal, terminal->frames > 3);
     terminal->kind.mute = true;
-    watch_for(terminal, 0.3);
+    terminal_watch(terminal, 0.3);
     terminal->kind.mute = false;
     const int frames = terminal->frames;
     terminal_await(terminal, terminal->frames > frames + 5);
