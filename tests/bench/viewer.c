@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "load/palette.h"
 #include "viewer/display.h"
+#include "viewer/link.h"
 
 #define NCURSES_WIDECHAR 1
 #include <curses.h>
@@ -23,6 +24,7 @@ typedef struct {
     Frame *frame;
     Cells random;
     Buffer bytes;
+    Link link;
 } Bench;
 
 static void require(bool ok, const char *problem) {
@@ -71,8 +73,12 @@ static size_t show(Bench *bench, Display *display, const Settings *settings,
     bench->bytes.size = 0;
     display_update(display, (Layout){.columns = settings->width, .rows = settings->height}, NULL,
                    &bench->bytes);
-    require(write(fileno(bench->sink), bench->bytes.bytes, bench->bytes.size) >= 0, "can't write");
-    return bench->bytes.size;
+    Buffer *frame = &bench->link.frame;
+    frame->size = 0;
+    require(link_take(&bench->link, &bench->bytes), "out of memory");
+    require(write(fileno(bench->sink), frame->bytes, frame->size) >= 0, "can't write");
+    link_note_answer(&bench->link);
+    return frame->size;
 }
 
 static Settings settings_at(int columns, int rows, int frame) {
