@@ -43,11 +43,11 @@ const Option options[OPTION_COUNT] = {
     [OPTION_VIEW] = {
         "view", "Open the viewer, even for a picture, sixel or kitty", .kind = VALUE_NONE},
     [OPTION_SIZE] = {
-        "size", "Size in cells (default 80x24, or the terminal's) or, for pixel formats, in dots "
-        "(640x400)",
+        "size", "Size in cells (default 80x24; on a terminal, its own) or, for pixel formats, in "
+        "dots (640x400)",
         VALUE(VALUE_SIZE, "WxH", settings.width), RANGE(1, LIMIT_DOTS_SIDE), .letter = 's'},
     [OPTION_CELL_ASPECT] = {
-        "cell-aspect", "Shape of a cell (default 1:2, or the terminal's)",
+        "cell-aspect", "Shape of a cell (default 1:2; on a terminal, its own)",
         VALUE(VALUE_RATIO, "W:H", settings.cell_aspect), RANGE(1. / 16, 16)},
     [OPTION_SCALE] = {
         "scale", "Draw each dot as NxN pixels in pixel formats",

@@ -4,8 +4,7 @@
 
 #include "frame/settings.h"
 
-// In the order of --help. PALETTE to GAMMA serve only the dither, and SHADE to TURN only the
-// tracer.
+// In the order of --help. PALETTE to GAMMA serve only the dither, SHADE to TURN only the tracer.
 typedef enum {
     OPTION_OUTPUT,
     OPTION_FORMAT,

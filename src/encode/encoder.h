@@ -8,8 +8,7 @@
 #include "image/film.h"
 #include "image/palette.h"
 
-// One frame. Text formats take the cells. Pixel formats take the dots or, if there are none,
-// the film.
+// One frame. Text formats take the cells. Pixel formats take the dots, or else the film.
 typedef struct {
     const Cells *cells;
     const Dots *dots;

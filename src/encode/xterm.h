@@ -1,5 +1,4 @@
-// xterm's colours 16 to 255: a cube of 6x6x6 and 24 greys. Unlike the first 16, no theme moves
-// them.
+// xterm's colours 16 to 255: a cube of 6x6x6 and 24 greys. No theme changes these.
 #pragma once
 
 #include "image/palette.h"

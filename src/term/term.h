@@ -25,12 +25,10 @@ TermSize term_size(int descriptor);
 // A cell's width over its height: 0.5 unless the terminal tells otherwise.
 float term_cell_aspect(TermSize size);
 
-// From terminfo, the locale and the environment. A TERM that terminfo lacks is taken for a modern
-// terminal.
+// From terminfo, the locale and the environment. A TERM that terminfo lacks is taken for xterm.
 TermAbilities term_abilities(void);
 
-// Whether another job has the terminal, so that reading it or setting its modes would stop this
-// one.
+// Whether another job has the terminal. Reading it or setting its modes would then stop this one.
 bool term_is_in_background(int descriptor);
 
 // A descriptor from which to read what the terminal on `output` sends, whatever standard input

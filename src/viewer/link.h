@@ -1,7 +1,6 @@
 // Sends frames, each as one synchronized update, no faster than the terminal shows them. Over ssh a
 // write succeeds long before its bytes are seen, so each frame ends with a question, and the answer
-// tells that it has arrived. A terminal that never answers holds frames back only by taking no
-// more.
+// tells that it has arrived. A terminal that never answers slows them only by blocking the writes.
 #pragma once
 
 #include "base/buffer.h"
@@ -23,8 +22,8 @@ typedef struct {
 // When the next frame may go, unless an answer comes sooner. CLOCK_NEVER while one is half written.
 double link_ready_time(const Link *link);
 
-// Makes a frame of the update, unless that is empty. Not before the ready time. False when memory
-// runs out.
+// Makes a frame of the update, unless that is empty. Not before the ready time.
+// False when memory runs out.
 bool link_take(Link *link, const Buffer *update);
 
 // Writes as much of the frame as the terminal takes at once. False if it is gone.

@@ -10,8 +10,7 @@ typedef struct {
     // In: as the user asked, with `cells` and `color` still on auto if they were. The format is
     // ansi, sixel or kitty. Out: the last picture shown, with the size that it had.
     Settings settings;
-    // The viewer replaces the source when its file changes. The caller frees the one that it gets
-    // back.
+    // It is replaced when its file changes. The caller frees the one that it gets back.
     Source *source;
     Palette palette;
     const char *palette_path; // the file to watch, or ""
