@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "load/assimp.h"
 #include "load/model_paths.h"
 #include "load/picture.h"
@@ -158,7 +159,7 @@ static void add_finish(const Import *import, const struct aiMaterial *source, Ma
 // Assimp fills in a dull grey where the file gives no colour.
 static bool is_stand_in(const Import *import, const struct aiMaterial *source) {
     struct aiString name;
-    return (import->missing_library && !import->has_library) ||
+    return (strcasecmp(file_extension(import->path), "obj") == 0 && !import->has_library) ||
            import->get_string(source, AI_MATKEY_NAME, &name) != AI_SUCCESS ||
            strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0;
 }

@@ -29,8 +29,8 @@ typedef struct {
     ARRAY(Rgb) colors;
 
     float linear[256]; // for each byte of a corner's colour
-    uint32_t
-        dot_materials[COLOR_LEVELS * COLOR_LEVELS * COLOR_LEVELS]; // each plus 1; 0 is none yet
+    // Each is an index plus 1, or 0 until it is needed.
+    uint32_t dot_materials[COLOR_LEVELS * COLOR_LEVELS * COLOR_LEVELS];
 } Walk;
 
 typedef bool Visit(Walk *walk);

@@ -11,13 +11,17 @@
 #include <strings.h>
 #include <unistd.h>
 
+static void free_entry(CatalogEntry entry) {
+    free(entry.name);
+    free(entry.path);
+}
+
 // Takes the name's first `length` bytes. `folder` is NULL for a built-in entry.
 static bool add_entry(CatalogList *list, const char *folder, const char *file, size_t length) {
     CatalogEntry entry = {strndup(file, length), NULL};
     if (folder && asprintf(&entry.path, "%s/%s", folder, file) < 0) entry.path = NULL;
     if (entry.name && (entry.path || !folder) && array_push(list, entry)) return true;
-    free(entry.name);
-    free(entry.path);
+    free_entry(entry);
     return false;
 }
 
@@ -52,11 +56,6 @@ static int compare_entries(const void *first, const void *second) {
     const int by_name = strcasecmp(a->name, b->name);
     if (by_name) return by_name;
     return a->path && b->path ? strcmp(a->path, b->path) : !a->path - !b->path;
-}
-
-static void free_entry(CatalogEntry entry) {
-    free(entry.name);
-    free(entry.path);
 }
 
 bool catalog_list(const Catalog *catalog, CatalogList *list, Error *error) {

@@ -7,8 +7,8 @@ void mend_drop_byte_order_mark(ModelFile *file) {
     file->bytes += length, file->size -= length;
 }
 
-Scanner mend_lines(const ModelFile *file, const char *at) {
-    return (Scanner){.start = file->bytes, .at = at, .end = at + strlen(at)};
+Scanner mend_lines(const char *text) {
+    return (Scanner){.start = text, .at = text, .end = text + strlen(text)};
 }
 
 void mend_choose_shift(ModelFile *file, const double *points, size_t count) {
@@ -34,22 +34,34 @@ static bool take_point(Word *line, const char *keyword, double point[3]) {
     return true;
 }
 
-void mend_choose_shift_by_lines(ModelFile *file, Scanner lines, const char *keyword, size_t most) {
-    double points[3 * MEND_SAMPLES];
-    size_t count = 0;
-    for (Word line; count < most && count < MEND_SAMPLES && scanner_line(&lines, &line);)
-        count += take_point(&line, keyword, &points[3 * count]);
-    mend_choose_shift(file, points, count);
+static bool shift_lines(ModelFile *file, Scanner lines, const char *keyword, size_t most,
+                        Builder *builder) {
+    const double *shift = file->shift;
+    const char *copied = file->bytes;
+    Buffer text = {0};
+    double point[3];
+    for (Word line; most > 0 && scanner_line(&lines, &line);) {
+        Word rest = line;
+        if (!take_point(&rest, keyword, point)) continue;
+        buffer_append(&text, copied, (size_t)(line.start - copied));
+        // The program never sets LC_NUMERIC, so these have decimal points.
+        buffer_printf(&text, "%s%s%.9g %.9g %.9g", keyword ? keyword : "", keyword ? " " : "",
+                      point[0] - shift[0], point[1] - shift[1], point[2] - shift[2]);
+        copied = rest.start, most--;
+    }
+    buffer_append(&text, copied, (size_t)(file->bytes + file->size - copied));
+    return mend_replace(file, &text, builder);
 }
 
-void mend_append_line(const ModelFile *file, Word line, const char *keyword, Buffer *text) {
-    const double *shift = file->shift;
-    double point[3];
-    // The program never sets LC_NUMERIC, so these have decimal points.
-    if (file->is_shifted && take_point(&line, keyword, point))
-        buffer_printf(text, "%s%s%.9g %.9g %.9g", keyword ? keyword : "", keyword ? " " : "",
-                      point[0] - shift[0], point[1] - shift[1], point[2] - shift[2]);
-    buffer_append(text, line.start, line.length);
+bool mend_shift_lines(ModelFile *file, Scanner lines, const char *keyword, size_t most,
+                      Builder *builder) {
+    double points[3 * MEND_SAMPLES];
+    size_t count = 0;
+    Scanner ahead = lines;
+    for (Word line; count < most && count < MEND_SAMPLES && scanner_line(&ahead, &line);)
+        count += take_point(&line, keyword, &points[3 * count]);
+    mend_choose_shift(file, points, count);
+    return !file->is_shifted || shift_lines(file, lines, keyword, most, builder);
 }
 
 bool mend_replace(ModelFile *file, Buffer *text, Builder *builder) {

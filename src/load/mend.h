@@ -28,16 +28,15 @@ enum { MEND_SAMPLES = 64 }; // points that tell whether a model is far away
 
 void mend_drop_byte_order_mark(ModelFile *file);
 
-// The file's lines, from `at` to its end or to a NUL.
-Scanner mend_lines(const ModelFile *file, const char *at);
+// For taking lines, up to the first NUL.
+Scanner mend_lines(const char *text);
 
-// Shifts the file if its first points, given as x, y and z each, call for it.
+// Decides on the shift from the first points, given as x, y and z each.
 void mend_choose_shift(ModelFile *file, const double *points, size_t count);
-// Likewise from up to `most` lines that hold `keyword`, if that is not NULL, and then a point.
-void mend_choose_shift_by_lines(ModelFile *file, Scanner lines, const char *keyword, size_t most);
-
-// Appends such a line with its point shifted, or any other as it is. No line end follows.
-void mend_append_line(const ModelFile *file, Word line, const char *keyword, Buffer *text);
+// Does the same with the first `most` lines that hold `keyword`, if that is not NULL, and a point.
+// Then shifts those points, if need be.
+bool mend_shift_lines(ModelFile *file, Scanner lines, const char *keyword, size_t most,
+                      Builder *builder);
 
 // Makes `text` the file's bytes.
 bool mend_replace(ModelFile *file, Buffer *text, Builder *builder);

@@ -26,22 +26,13 @@ static bool mend_rows(ModelFile *file, Scanner lines, size_t rows, size_t points
     Word row;
     for (Scanner rest = lines; rows > 0; rows--)
         if (!next_row(&rest, &row)) return mend_cut_off(builder);
-    mend_choose_shift_by_lines(file, lines, NULL, points);
-    if (!file->is_shifted) return true;
-    Buffer text = {0};
-    buffer_append(&text, file->bytes, (size_t)(lines.at - file->bytes));
-    for (; points > 0 && next_row(&lines, &row); points--) {
-        mend_append_line(file, row, NULL, &text);
-        buffer_append_text(&text, "\n");
-    }
-    buffer_append_text(&text, lines.at);
-    return mend_replace(file, &text, builder);
+    return mend_shift_lines(file, lines, NULL, points, builder);
 }
 
 // The keyword may have letters before it, and in some collections the first count right after it.
 bool mend_off(ModelFile *file, Builder *builder) {
     mend_drop_byte_order_mark(file);
-    Scanner words = mend_lines(file, file->bytes);
+    Scanner words = mend_lines(file->bytes);
     const char *keyword = scanner_word(&words).start;
     keyword += strspn(keyword, "STCN");
     if (strncmp(keyword, "OFF", 3) != 0) return true;
@@ -222,7 +213,7 @@ bool mend_ply(ModelFile *file, Builder *builder) {
     data += strncmp(data, "\r\n", 2) == 0 ? 2 : *data != '\0';
     const bool has_points = header.coordinates == 3;
     if (!header.is_binary)
-        return mend_rows(file, mend_lines(file, data), header.rows,
+        return mend_rows(file, mend_lines(data), header.rows,
                          has_points ? header.elements[0].rows : 0, builder);
     if (!has_all_rows(&header, data, file->bytes + file->size)) return mend_cut_off(builder);
     if (has_points) shift_doubles(file, &header, data);

@@ -26,18 +26,14 @@ static bool has_ending(const char *text, const char *end) {
 }
 
 static bool mend_text(ModelFile *file, Builder *builder) {
-    Scanner lines = mend_lines(file, file->bytes), words = lines;
+    const Scanner lines = mend_lines(file->bytes);
+    Scanner words = lines;
     const Word first = scanner_word(&words);
     if (!word_is(first, "solid")) return true;
     if (*first.start == 'S')
         for (char *c = file->bytes; *c; c++) *c = (char)tolower((unsigned char)*c);
     if (!has_ending(lines.at, lines.end)) return mend_cut_off(builder);
-    mend_choose_shift_by_lines(file, lines, "vertex", SIZE_MAX);
-    if (!file->is_shifted) return true;
-    Buffer text = {0};
-    for (Word line; scanner_line(&lines, &line); buffer_append_text(&text, "\n"))
-        mend_append_line(file, line, "vertex", &text);
-    return mend_replace(file, &text, builder);
+    return mend_shift_lines(file, lines, "vertex", SIZE_MAX, builder);
 }
 
 // A binary file may begin with `solid` too. But the last byte of its count is 0, which text lacks.

@@ -133,11 +133,10 @@ static bool build_tube(Parser *parser, const Object *object, Round *round) {
     Quadric side =
         quadric_of_cone((Cone){round->from, round->to, round->radius, round->tip_radius}, 0);
     // A cone's squares narrow toward its tip. They are square where most of its surface is.
-    const float girth = 2 * PI *
-                        (2 * float_max(round->radius, round->tip_radius) +
-                         float_min(round->radius, round->tip_radius)) /
-                        3;
-    const float slant = hypotf(vec_length(side.axes[1]), round->radius - round->tip_radius);
+    const float wide = float_max(round->radius, round->tip_radius);
+    const float narrow = float_min(round->radius, round->tip_radius);
+    const float girth = 2 * PI * (2 * wide + narrow) / 3;
+    const float slant = hypotf(vec_length(side.axes[1]), wide - narrow);
     const Span span = {girth, slant, girth / SQUARES_AROUND, true};
     return object_material(parser, object, span, &side.material) &&
            build_cut(parser, round, side) &&

@@ -86,7 +86,8 @@ static bool meets(const Flat triangle[3], Flat low, Flat high) {
         const Flat a = triangle[i], b = triangle[(i + 1) % 3];
         const Flat innermost = {b.y > a.y ? low.x : high.x, b.x > a.x ? high.y : low.y};
         if (bend(a, b, innermost) < 0 || (coincide(low, a) && coincide(high, a))) return false;
-        left += a.x<low.x, right += a.x> high.x, below += a.y<low.y, above += a.y> high.y;
+        left += a.x < low.x, below += a.y < low.y;
+        right += a.x > high.x, above += a.y > high.y;
     }
     return left < 3 && right < 3 && below < 3 && above < 3;
 }

@@ -27,9 +27,9 @@ static float triangle_brightness(const Scene *scene, const Triangle *triangle,
     if (material->texture.kind == TEXTURE_PICTURE) value *= pictures[material->texture.picture];
     if (triangle->detail != TRIANGLE_PLAIN) {
         const Rgb *colors = scene->details.items[triangle->detail].colors;
-        value *= (visible_brightness(colors[0]) + visible_brightness(colors[1]) +
-                  visible_brightness(colors[2])) /
-                 3;
+        float sum = 0;
+        for (int k = 0; k < 3; k++) sum += visible_brightness(colors[k]);
+        value *= sum / 3;
     }
     return value + visible_brightness(material->glow);
 }
@@ -41,9 +41,8 @@ static bool take_survey(const Scene *scene, Survey *survey) {
         pictures[i] = picture_brightness(&scene->pictures.items[i]);
     for (size_t i = 0; i < scene->triangles.count; i++) {
         const Vec *corners = scene->triangles.items[i].corners;
-        const double area = vec_length(vec_cross(vec_sub(corners[1], corners[0]),
-                                                 vec_sub(corners[2], corners[0]))) /
-                            2;
+        const Vec a = vec_sub(corners[1], corners[0]), b = vec_sub(corners[2], corners[0]);
+        const double area = vec_length(vec_cross(a, b)) / 2;
         survey->area += area;
         survey->light += area * triangle_brightness(scene, &scene->triangles.items[i], pictures);
     }
@@ -79,12 +78,11 @@ static bool thicken(Builder *builder) {
     for (size_t i = 0; i < scene->triangles.count; i += 1 + scene->triangles.count / MOST) {
         const Vec *corners = scene->triangles.items[i].corners;
         if (!build_sphere(builder, (Sphere){corners[0], radius, white})) return false;
-        for (int k = 1; k < 3; k++)
-            if (vec_length(vec_sub(corners[k], corners[0])) > radius &&
-                !build_quadric(
-                    builder,
-                    quadric_of_cone((Cone){corners[0], corners[k], radius / 2, radius / 2}, white)))
-                return false;
+        for (int k = 1; k < 3; k++) {
+            const Cone rod = {corners[0], corners[k], radius / 2, radius / 2};
+            const bool shows = vec_length(vec_sub(rod.tip, rod.base)) > radius;
+            if (shows && !build_quadric(builder, quadric_of_cone(rod, white))) return false;
+        }
     }
     return true;
 }

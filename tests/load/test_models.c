@@ -63,6 +63,19 @@ TEST(obj_and_mtl_load_as_people_save_them) {
     scene_free(&scene);
 }
 
+TEST(obj_numbers_may_lack_a_zero_or_be_followed_by_a_comment) {
+    static const char *const texts[] = {
+        "usemtl m\nv 0 0 0\nv 2. 0 0\nv .0 .5 0\nf 1 2 3\n",
+        "v 0 0 0 # 1 2 3\nv 2 0 0\nv 0 0.5 0\nf 1 2 3  # 4\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        Scene scene = load("typed.obj", texts[i]);
+        assert_vec_near(triangles_bounds(&scene).high, 2, 0.5F, 0, 1e-6F);
+        assert_color(first_material(&scene)->texture.colors[0], 1, 1, 1);
+        scene_free(&scene);
+    }
+}
+
 TEST(a_missing_mtl_or_texture_is_a_warning) {
     Scene scene = load("lost.obj", "mtllib gone.mtl\nusemtl m\n" TRIANGLE_OBJ);
     assert_int_equal(warnings.count, 1);
@@ -224,7 +237,7 @@ static void write_far_models(void) {
     buffer_append(&file, "\3\0\1\2", 4);
     scratch_write("far.ply", file.bytes, file.size);
     buffer_free(&file);
-    scratch_write_text("late.obj", FAR_ROWS("v ") "f 1 2 3\n");
+    scratch_write_text("late.obj", FAR_ROWS("v \\\n") "f 1 2 3\n");
     shell_ok("(yes '# a long preface' | head -n 9000; cat late.obj) >far-late.obj");
 }
 
@@ -324,6 +337,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_plain_model_is_white_flat_and_where_the_file_has_it),
         cmocka_unit_test(obj_and_mtl_load_as_people_save_them),
+        cmocka_unit_test(obj_numbers_may_lack_a_zero_or_be_followed_by_a_comment),
         cmocka_unit_test(a_missing_mtl_or_texture_is_a_warning),
         cmocka_unit_test(a_texture_is_found_though_named_for_another_machine),
         cmocka_unit_test(black_and_clear_materials_still_show),
