@@ -31,7 +31,6 @@ void error_format(Error *error, const Place *place, const char *format, ...) PRI
 // These are false, so that a failing function can end with `return error_set(...)`.
 // The arguments may include the error's own old text.
 #define error_set(error, ...) (error_format(error, 0, __VA_ARGS__), error_false())
-#define error_at(error, place, ...) (error_format(error, place, __VA_ARGS__), error_false())
 #define error_out_of_memory(error) error_set(error, "out of memory")
 
 static inline bool error_false(void) {

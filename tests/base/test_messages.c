@@ -4,7 +4,7 @@
 
 TEST(an_error_names_its_place) {
     Error error;
-    assert_false(error_at(&error, (&(Place){"a.scene", 3, 14}), "no %s", "radius"));
+    error_format(&error, &(Place){"a.scene", 3, 14}, "no %s", "radius");
     assert_string_equal(error.text, "a.scene:3:14: no radius");
 }
 
