@@ -55,7 +55,7 @@ static bool shift_lines(ModelFile *file, Scanner lines, const char *keyword, siz
 
 bool mend_shift_lines(ModelFile *file, Scanner lines, const char *keyword, size_t most,
                       Builder *builder) {
-    double points[3 * MEND_SAMPLES];
+    double points[3 * MEND_SAMPLES] = {0};
     size_t count = 0;
     Scanner ahead = lines;
     for (Word line; count < most && count < MEND_SAMPLES && scanner_line(&ahead, &line);)

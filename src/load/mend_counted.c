@@ -175,7 +175,7 @@ static bool has_all_rows(const Header *header, char *at, const char *end) {
 static void shift_doubles(ModelFile *file, const Header *header, char *data) {
     const Element *element = header->elements;
     const char *end = file->bytes + file->size;
-    double points[3 * MEND_SAMPLES];
+    double points[3 * MEND_SAMPLES] = {0};
     size_t count = 0;
     for (char *at = data; count < element->rows && count < MEND_SAMPLES;
          count++, at = skip_row(header, element, at, end))

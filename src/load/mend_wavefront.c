@@ -5,20 +5,20 @@
 #include <string.h>
 
 // These have no branches, so that compilers vectorize the look for odd lines.
-static inline bool is_blank(char c) {
+static inline int is_blank(char c) {
     return (c == ' ') | (c == '\t');
 }
 
-static inline bool is_digit(char c) {
+static inline int is_digit(char c) {
     return (uint8_t)(c - '0') < 10;
 }
 
-static inline bool lacks_zero(const char *at) {
+static inline int lacks_zero(const char *at) {
     return is_blank(at[0]) & (at[1] == '.') & is_digit(at[2]);
 }
 
 // Or a backslash, a lone carriage return, an indented line, or a comment after a number.
-static inline bool is_odd(const char *at) {
+static inline int is_odd(const char *at) {
     return lacks_zero(at) | (at[0] == '\\') | ((at[0] == '\r') & (at[1] != '\n')) |
            ((at[0] == '\n') & is_blank(at[1])) |
            ((is_digit(at[0]) | is_blank(at[0])) & is_blank(at[1]) & (at[2] == '#'));
@@ -38,10 +38,10 @@ static size_t count_triangles(const char *text) {
 // A quick look, which spares most large files the mending.
 static bool has_odd_lines(const char *text, size_t size) {
     enum { CHUNK = 4096 };
-    uint8_t found = is_blank(*text);
+    uint8_t found = (uint8_t)is_blank(*text);
     for (; !found && size > CHUNK; text += CHUNK, size -= CHUNK)
-        for (int i = 0; i < CHUNK; i++) found |= is_odd(text + i);
-    for (size_t i = 0; !found && i + 1 < size; i++) found = is_odd(text + i);
+        for (int i = 0; i < CHUNK; i++) found |= (uint8_t)is_odd(text + i);
+    for (size_t i = 0; !found && i + 1 < size; i++) found = (uint8_t)is_odd(text + i);
     return found;
 }
 
