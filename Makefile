@@ -151,7 +151,7 @@ $(TESTS): %: %.o $(SUPPORT) $(BUILD)/libn88ray.a
 	$(LINK) -o $@ $^ $(LIBS) $(shell $(PKG_CONFIG) --libs $(TEST_LIBRARIES))
 
 run-tests/%: $(BUILD)/tests/% $(BUILD)/n88ray
-	@N88RAY=$(abspath $(BUILD)/n88ray) $< >$<.log 2>&1 </dev/null || { cat $<.log; exit 1; }
+	@N88RAY="$(abspath $(BUILD)/n88ray)" $< >$<.log 2>&1 </dev/null || { cat $<.log; exit 1; }
 	@echo "$*: $$(grep -a PASSED $<.log)"
 
 test: $(TESTS:$(BUILD)/%=run-%)

@@ -22,8 +22,9 @@ TEST(help_starts_with_examples_and_fits_80_columns) {
 }
 
 TEST(the_version_is_the_changelogs_newest) {
-    shell_ok("test \"$(n88ray --version)\" = \"n88ray $(grep -m1 '^## ' $ROOT/docs/CHANGELOG.md |"
-             " cut -c4-)\"");
+    shell_ok(
+        "test \"$(n88ray --version)\" = \"n88ray $(grep -m1 '^## ' \"$ROOT\"/docs/CHANGELOG.md |"
+        " cut -c4-)\"");
 }
 
 TEST(the_man_page_is_clean_roff_with_every_option_and_key) {

@@ -8,7 +8,7 @@ TEST(a_pipe_gets_the_same_bytes_in_any_environment) {
     shell_ok("n88ray -p gameboy >wanted; test $(wc -l <wanted) = 24\n"
              "for setting in A= TERM=dumb TERM=linux LC_ALL=C NO_COLOR=1"
              " COLORTERM=truecolor COLUMNS=20 LINES=5; do\n"
-             "    env -i $setting $N88RAY -p gameboy | cmp - wanted || exit\n"
+             "    env -i $setting \"$N88RAY\" -p gameboy | cmp - wanted || exit\n"
              "done");
 }
 

@@ -47,22 +47,22 @@ static void every_example_works(void **state) {
 }
 
 TEST(every_option_in_a_command_exists) {
-    shell_ok("cd $ROOT; grep -ohE '(^|[ `])n88ray [^|`#;]*' README.md docs/*.md |"
+    shell_ok("cd \"$ROOT\"; grep -ohE '(^|[ `])n88ray [^|`#;]*' README.md docs/*.md |"
              " grep -oE ' --[a-z-]+' | sort -u | while read -r option; do"
              " grep -qe \" $option \" <(n88ray --help) || { echo $option >&2; exit 1; }; done");
 }
 
 TEST(every_option_is_in_the_usage_page) {
     shell_ok("n88ray --help | grep -oE '^  (-., |    )--[a-z-]+' | grep -oE -e '--.*' |"
-             " while read -r option; do grep -qE -e \"$option[ \\`]\" $ROOT/docs/usage.md ||"
+             " while read -r option; do grep -qE -e \"$option[ \\`]\" \"$ROOT\"/docs/usage.md ||"
              " { echo $option >&2; exit 1; }; done");
 }
 
 TEST(every_link_leads_to_a_file) {
-    shell_ok("cd $ROOT; grep -oHE '\\]\\([^)#:]+[)#]' README.md docs/*.md |"
+    shell_ok("cd \"$ROOT\"; grep -oHE '\\]\\([^)#:]+[)#]' README.md docs/*.md |"
              " while IFS=: read -r page link; do link=${link:2:-1};"
              " test -e $(dirname $page)/$link || { echo $page: $link >&2; exit 1; }; done");
-    shell_ok("cd $ROOT; grep -oP '<img src=\"\\K[^\"]+' README.md | xargs ls");
+    shell_ok("cd \"$ROOT\"; grep -oP '<img src=\"\\K[^\"]+' README.md | xargs ls");
 }
 
 int main(void) {

@@ -39,7 +39,7 @@ static bool may_include(const char *from, const char *to) {
 }
 
 TEST(a_module_includes_only_what_it_may_know) {
-    const char *line = shell_ok("cd $ROOT/src && grep -r '^ *# *include \"' .")->out;
+    const char *line = shell_ok("cd \"$ROOT\"/src && grep -r '^ *# *include \"' .")->out;
     for (; *line; line = strchr(line, '\n') + 1) {
         char from[32], to[32];
         const int length = (int)strcspn(line, "\n");
@@ -50,19 +50,19 @@ TEST(a_module_includes_only_what_it_may_know) {
 }
 
 TEST(no_header_includes_itself_by_any_route) {
-    shell_ok("cd $ROOT/src && grep -r --include='*.h' '^#include \"' * |"
+    shell_ok("cd \"$ROOT\"/src && grep -r --include='*.h' '^#include \"' * |"
              " sed 's/:#include \"/ /; s/\".*//' | tsort");
 }
 
 // A `generate` folder holds a program of its own, which the build runs.
 static void assert_only_in(const char *folders, const char *pattern) {
     const char *elsewhere =
-        shell_run("cd $ROOT/src && grep -rnE --include='*.[ch]' --exclude-dir=generate '%s' * |"
+        shell_run("cd \"$ROOT\"/src && grep -rnE --include='*.[ch]' --exclude-dir=generate '%s' * |"
                   " grep -vE '^(%s)/'",
                   pattern, folders)
             ->out;
     assert_string_equal(elsewhere, "");
-    shell_ok("grep -rqE '%s' $ROOT/src", pattern);
+    shell_ok("grep -rqE '%s' \"$ROOT\"/src", pattern);
 }
 
 TEST(only_simd_has_intrinsics) {

@@ -3,9 +3,9 @@
 #include "support/test.h"
 
 // The program is not built again, and what is packed goes to the scratch folder.
-#define MAKE                                        \
-    "mkdir -p build; cp $N88RAY build; umask 077; " \
-    "env -u MAKEFLAGS make -s -C $ROOT BUILD=$PWD/build -o $PWD/build/n88ray "
+#define MAKE                                            \
+    "mkdir -p build; cp \"$N88RAY\" build; umask 077; " \
+    "env -u MAKEFLAGS make -s -C \"$ROOT\" BUILD=$PWD/build -o $PWD/build/n88ray "
 
 TEST(install_honours_prefix_and_destdir_and_uninstall_leaves_no_file) {
     shell_ok(MAKE "install DESTDIR=\"$PWD/a b\" PREFIX=/opt/x");
@@ -20,8 +20,8 @@ TEST(install_honours_prefix_and_destdir_and_uninstall_leaves_no_file) {
 
 TEST(the_tarball_holds_all_that_the_build_needs) {
     shell_ok(MAKE
-             "dist && tar -xf build/n88ray-*.tar.gz && cd n88ray-*/ && diff -r src $ROOT/src &&"
-             " diff -r palettes $ROOT/palettes && env -u MAKEFLAGS make -n deps all install");
+             "dist && tar -xf build/n88ray-*.tar.gz && cd n88ray-*/ && diff -r src \"$ROOT\"/src &&"
+             " diff -r palettes \"$ROOT\"/palettes && env -u MAKEFLAGS make -n deps all install");
 }
 
 TEST(the_debian_package_holds_a_working_program_and_names_its_libraries) {
