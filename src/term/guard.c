@@ -192,6 +192,8 @@ static void release_signals(void) {
 
 // While it is stopped the program has nothing to restore, and any signal may end it.
 static void suspend(void) {
+    // The stop is held while the terminal is restored, so that an early `fg` discards it.
+    raise(SIGTSTP);
     // A parent in the same job, such as make, stops at once. The shell would get the last answer.
     const bool has_wrapper = getpgid(getppid()) == getpgrp();
     restore(!has_wrapper);
@@ -199,7 +201,6 @@ static void suspend(void) {
     sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &own);
     const sigset_t held = held_signals();
     pthread_sigmask(SIG_UNBLOCK, &held, NULL);
-    raise(SIGTSTP);
     await_foreground();
     hold_signals();
     sigaction(SIGTSTP, &own, NULL);

@@ -35,7 +35,9 @@ static int crash(const char *how) {
 
 static int write_across_a_stop(void) {
     term_guard_enter(&(TermModes){STDOUT_FILENO, STDIN_FILENO, "", ""});
+    term_guard_set_patience(10);
     raise(SIGTSTP);
+    term_guard_set_patience(0);
     term_guard_write("stale", 5);
     if (term_guard_take_disturbance() & TERM_CONTINUED) term_guard_write("fresh", 5);
     term_guard_leave();
@@ -69,6 +71,17 @@ TEST(what_was_meant_for_the_screen_before_a_stop_is_not_written_after_it) {
     terminal_free(terminal);
 }
 
+TEST(fg_calls_off_a_stop_that_is_still_restoring_the_terminal) {
+    Terminal *terminal =
+        terminal_run((TerminalKind){.mute = true}, "set -m; '%s' stop; exit", program);
+    terminal_await(terminal, strstr(terminal->output.bytes, "\033[6n"));
+    kill(-tcgetpgrp(terminal->master), SIGCONT);
+    terminal_type(terminal, "\033[1;1R");
+    assert_int_equal(terminal_finish(terminal), 0);
+    assert_true(terminal_has(terminal, "fresh"));
+    terminal_free(terminal);
+}
+
 int main(int count, char **arguments) {
     if (count > 1)
         return strcmp(arguments[1], "stop") == 0 ? write_across_a_stop() : crash(arguments[1]);
@@ -77,6 +90,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(an_overflowing_stack_restores_the_terminal),
         cmocka_unit_test(faults_on_other_threads_restore_the_terminal),
         cmocka_unit_test(what_was_meant_for_the_screen_before_a_stop_is_not_written_after_it),
+        cmocka_unit_test(fg_calls_off_a_stop_that_is_still_restoring_the_terminal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
