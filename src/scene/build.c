@@ -2,6 +2,7 @@
 
 #include "scene/transform.h"
 
+#include <stddef.h>
 #include <string.h>
 
 void builder_free(Builder *builder) {
@@ -13,16 +14,19 @@ bool build_check_room(Builder *builder, size_t more) {
            error_set(builder->error, "more than the limit of %d shapes", SCENE_MOST_SHAPES);
 }
 
-// Bytes are compared: at worst, padding that differs stores a material twice.
+// A material's bytes, without the padding at its end, which may hold anything.
+enum { MATERIAL_BYTES = offsetof(Material, unlit) + sizeof(bool) };
+_Static_assert(sizeof(Material) - MATERIAL_BYTES < _Alignof(Material), "`unlit` comes last");
+
 bool build_material(Builder *builder, const Material *material, uint32_t *index) {
-    uint32_t words[sizeof *material / sizeof(uint32_t)], hash = 0;
-    memcpy(words, material, sizeof words);
+    uint32_t words[sizeof *material / sizeof(uint32_t)] = {0}, hash = 0;
+    memcpy(words, material, MATERIAL_BYTES);
     for (size_t i = 0; i < COUNT_OF(words); i++)
         hash = (hash ^ words[i] ^ hash >> 15) * 0x9e3779b1U;
     uint32_t *recent = &builder->recent_materials[(hash >> 16) % BUILD_RECENT_MATERIALS];
     Scene *scene = builder->scene;
     if (*recent >= scene->materials.count ||
-        memcmp((const void *)&scene->materials.items[*recent], words, sizeof words) != 0) {
+        memcmp((const void *)&scene->materials.items[*recent], words, MATERIAL_BYTES) != 0) {
         if (!array_push(&scene->materials, *material)) return error_out_of_memory(builder->error);
         *recent = (uint32_t)scene->materials.count - 1;
     }
