@@ -1,9 +1,8 @@
 #include "load/isolation.h"
 
-#include "base/thread.h"
-
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -80,20 +79,6 @@ static int reap(pid_t child) {
     return status;
 }
 
-static void *reap_in_thread(void *child) {
-    reap((pid_t)(intptr_t)child);
-    return NULL;
-}
-
-// A large process takes a while to end, and its result need not wait for that.
-static bool reap_later(pid_t child) {
-    pthread_t thread;
-    void *argument = (void *)(intptr_t)child; // NOLINT(performance-no-int-to-ptr): only carried
-    if (!thread_start(&thread, NULL, reap_in_thread, argument)) return false;
-    pthread_detach(thread);
-    return true;
-}
-
 IsolationResult isolation_run(IsolatedWork *work, void *context) {
     int ends[2];
     if (pipe(ends) != 0) return ISOLATION_NOT_STARTED;
@@ -105,7 +90,8 @@ IsolationResult isolation_run(IsolatedWork *work, void *context) {
     const bool ok = child > 0 && work((Channel){ends[0], false}, context);
     close(ends[0]);
     if (child < 0) return ISOLATION_NOT_STARTED;
-    if (ok && reap_later(child)) return ISOLATION_DONE;
+    // Not on a thread, though a large child takes a while to end: that thread could hold a lock at
+    // the next fork, which the new child would then wait on for ever.
     const int status = reap(child);
     if (ok) return ISOLATION_DONE;
     return WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU ? ISOLATION_TIMED_OUT

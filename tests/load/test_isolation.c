@@ -3,6 +3,7 @@
 
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 
 static bool send_number(Channel channel, void *context) {
     if (channel.is_child) *(int *)context = 88;
@@ -40,6 +41,13 @@ TEST(the_childs_result_reaches_the_parent) {
     assert_int_equal(number, 88);
 }
 
+TEST(one_child_after_another_leaves_none_behind) {
+    for (int i = 0, number; i < 200; i++) {
+        assert_int_equal(isolation_run(send_number, &number), ISOLATION_DONE);
+        assert_int_equal(waitpid(-1, NULL, WNOHANG), -1);
+    }
+}
+
 TEST(a_crash_and_an_endless_loop_end_only_the_child) {
     int number = 0;
     assert_int_equal(isolation_run(crash, &number), ISOLATION_BROKE_OFF);
@@ -55,6 +63,7 @@ TEST(the_child_gets_only_the_memory_that_it_was_allowed) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_childs_result_reaches_the_parent),
+        cmocka_unit_test(one_child_after_another_leaves_none_behind),
         cmocka_unit_test(a_crash_and_an_endless_loop_end_only_the_child),
         cmocka_unit_test(the_child_gets_only_the_memory_that_it_was_allowed),
     };
