@@ -126,7 +126,7 @@ def assimp(inputs: Inputs) -> None:
     hits = figures(run(words("n88ray --stats", model)).stderr)["eye_hits"]
     if not hits:
         raise SystemExit("the model is not in the picture")
-    report("terrain-500k", *race([words("n88ray", model)], [words("assimp info", model, "-r")]), 1 / 1.5)
+    report("terrain-500k", *race([words("n88ray", model)], [words("assimp info", model, "-r")], seconds=6), 1 / 1.5)
 
 
 GROUPS = [embree, tachyon, occlusion, text, chafa, encoders, assimp]
