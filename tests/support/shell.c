@@ -53,26 +53,25 @@ static const char *read_back(const char *name, Buffer *contents) {
     return contents->bytes;
 }
 
-const char *shell_preamble(void) {
-    static char preamble[PATH_MAX];
-    snprintf(preamble, sizeof preamble,
-             "export ROOT=$PWD PATH=${N88RAY%%/*}:$PATH; cd %s; export XDG_DATA_HOME=$PWD/.data\n"
-             "unset NO_COLOR COLORTERM; set -o pipefail",
-             scratch_path(""));
-    return preamble;
+void shell_compose(Buffer *script, const char *setup, const char *format, va_list arguments) {
+    char *typed;
+    require(vasprintf(&typed, format, arguments) >= 0 && getenv("N88RAY"),
+            "run the tests through make");
+    buffer_printf(
+        script,
+        "export ROOT=$PWD PATH=${N88RAY%%/*}:$PATH; cd %s; export XDG_DATA_HOME=$PWD/.data\n"
+        "unset NO_COLOR COLORTERM; set -o pipefail\n%s\n%s",
+        scratch_path(""), setup, typed);
+    free(typed);
 }
 
 const ShellResult *shell_run(const char *format, ...) {
     static ShellResult result;
-    char *typed;
+    command.size = 0;
     va_list arguments;
     va_start(arguments, format);
-    const int length = vasprintf(&typed, format, arguments);
+    shell_compose(&command, "exec >.out 2>.err", format, arguments);
     va_end(arguments);
-    require(length >= 0 && getenv("N88RAY"), "run the tests through make");
-    command.size = 0;
-    buffer_printf(&command, "%s\nexec >.out 2>.err\n%s", shell_preamble(), typed);
-    free(typed);
     const pid_t child = fork();
     if (child == 0) {
         execlp("bash", "bash", "-c", buffer_text(&command), (char *)NULL);

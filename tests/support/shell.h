@@ -3,6 +3,8 @@
 
 #include "base/buffer.h"
 
+#include <stdarg.h>
+
 typedef struct {
     int status;
     const char *out, *err; // both end with a NUL
@@ -17,8 +19,10 @@ const ShellResult *shell_run(const char *format, ...) PRINTF_LIKE(1);
 #define shell_ok(...) shell_require_success(shell_run(__VA_ARGS__))
 const ShellResult *shell_require_success(const ShellResult *result);
 
-// The bash commands that set up that folder and those variables.
-const char *shell_preamble(void);
+// Appends a bash script that sets up that folder and those variables, then runs `setup` and the
+// formatted command.
+void shell_compose(Buffer *script, const char *setup, const char *format, va_list arguments)
+    __attribute__((format(printf, 3, 0)));
 
 // The path of `name` in the scratch folder. It lasts until the next call.
 const char *scratch_path(const char *name);

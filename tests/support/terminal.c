@@ -143,20 +143,18 @@ static void become_command(const Terminal *terminal, const char *command) {
 }
 
 Terminal *terminal_run(TerminalKind kind, const char *format, ...) {
-    char *typed;
-    va_list arguments;
-    va_start(arguments, format);
-    const int length = vasprintf(&typed, format, arguments);
-    va_end(arguments);
-    require(length >= 0 && getenv("N88RAY"), "run the tests through make");
     Terminal *terminal = terminal_create(kind);
     open_pair(terminal);
-    Buffer command = {0};
-    buffer_printf(&command,
-                  "%s\nunset TMUX STY TERM_PROGRAM LC_ALL LC_CTYPE LINES COLUMNS; ulimit -c 0\n"
-                  "export TERM='%s' LANG=C.UTF-8\n%s",
-                  shell_preamble(), terminal->kind.term, typed);
-    free(typed);
+    Buffer setup = {0}, command = {0};
+    buffer_printf(&setup,
+                  "unset TMUX STY TERM_PROGRAM LC_ALL LC_CTYPE LINES COLUMNS; ulimit -c 0\n"
+                  "export TERM='%s' LANG=C.UTF-8",
+                  terminal->kind.term);
+    va_list arguments;
+    va_start(arguments, format);
+    shell_compose(&command, buffer_text(&setup), format, arguments);
+    va_end(arguments);
+    buffer_free(&setup);
     terminal->pid = fork();
     if (terminal->pid == 0) become_command(terminal, buffer_text(&command));
     buffer_free(&command);
