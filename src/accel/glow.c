@@ -59,7 +59,7 @@ static int texel_at(float coordinate, int size) {
 static float cell_luminance(const World *world, const Texture *texture, int column, int row) {
     const Environment *grid = &world->environment;
     const Picture *picture = &world->scene->pictures.items[texture->picture];
-    const int taps = int_min((picture->width + grid->columns - 1) / grid->columns, MOST_TAPS);
+    const int taps = int_min(int_divide_up(picture->width, grid->columns), MOST_TAPS);
     float sum = 0;
     for (int j = -1; j <= taps; j++) {
         const float v = ((float)row + ((float)j + 0.5F) / (float)taps) / (float)grid->rows;

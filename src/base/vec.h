@@ -40,6 +40,10 @@ static inline int int_max(int a, int b) {
     return a > b ? a : b;
 }
 
+static inline int int_divide_up(int dividend, int divisor) {
+    return (dividend + divisor - 1) / divisor;
+}
+
 static inline Vec vec_add(Vec a, Vec b) {
     return (Vec){a.x + b.x, a.y + b.y, a.z + b.z};
 }

@@ -80,7 +80,7 @@ static bool encode_cells(Player *player, const Cells *cells, const AnsiStyle *st
 
 static void encode_dots(Player *player, const Settings *settings, const FrameResult *result) {
     const Dots *dots = result->dots;
-    go_to_corner(player, (dots->height * settings->scale - 1) / player->cell_height + 1);
+    go_to_corner(player, int_divide_up(dots->height * settings->scale, player->cell_height));
     if (settings->format == FORMAT_KITTY) {
         kitty_encode(dots, &result->palette, settings->scale, player->kitty_id, &player->bytes);
         return;

@@ -92,7 +92,7 @@ static void run_task(void *context, uint32_t index, int worker) {
 
 static void run_job(Pool *pool, Job job, int dots_per_row) {
     job.rows_per_task = 1 + TASK_DOTS / dots_per_row;
-    pool_run(pool, (uint32_t)((job.rows - 1) / job.rows_per_task + 1), run_task, &job);
+    pool_run(pool, (uint32_t)int_divide_up(job.rows, job.rows_per_task), run_task, &job);
 }
 
 bool dither_dots(Dither *dither, const DitherSettings *settings, const Palette *palette,

@@ -32,10 +32,8 @@ static int highest(unsigned bits) {
     return 31 - __builtin_clz(bits);
 }
 
-// Without a call: x86-64 may lack the instruction.
 static int count_bits(unsigned byte) {
-    const uint64_t in_nibble = 0x4332322132212110;
-    return (int)((in_nibble >> 4 * (byte & 15) & 15) + (in_nibble >> 4 * (byte >> 4) & 15));
+    return (int)(count_nibble(byte) + count_nibble(byte >> 4));
 }
 
 // Mostly luminance, where the eye sees the finest noise.

@@ -106,7 +106,7 @@ bool search_cells(const Pass *pass, Pool *pool, Buffer *scratch, Cells *cells, E
         search.colors[rank] = (Seen){color.x, color.y, color.z};
     }
     pool_run(pool, (uint32_t)cells->rows, set_up_row, &sweep);
-    const int bands = (cells->rows + BAND_ROWS - 1) / BAND_ROWS;
+    const int bands = int_divide_up(cells->rows, BAND_ROWS);
     for (int half = 0; half < 2 * SWEEPS; half++) {
         sweep.first_band = half % 2;
         pool_run(pool, (uint32_t)(bands + 1 - sweep.first_band) / 2, sweep_band, &sweep);

@@ -104,7 +104,7 @@ static void add_eighths(SearchModel *model, CellGrid grid, bool is_reversed) {
 }
 
 static int end_group(Choices *choices) {
-    return choices->count = (choices->count + ISA_MOST_LANES - 1) / ISA_MOST_LANES * ISA_MOST_LANES;
+    return choices->count = int_divide_up(choices->count, ISA_MOST_LANES) * ISA_MOST_LANES;
 }
 
 void search_model_make(SearchModel *model, const Mode *mode, bool may_reverse) {

@@ -106,13 +106,13 @@ static void resample_tile(void *context, uint32_t index, int worker) {
 }
 
 void resample_picture(const Picture *picture, Film *film, Pool *pool) {
-    Resampling resampling = {picture, film, (film->width - 1) / TILE_WIDTH + 1, {{{0}}}};
+    Resampling resampling = {picture, film, int_divide_up(film->width, TILE_WIDTH), {{{0}}}};
     for (int byte = 0; byte < 256; byte++) {
         const float light = color_decode((uint8_t)byte);
         for (int channel = 0; channel < 3; channel++)
             resampling.decoded[channel][byte][channel] = light;
         resampling.decoded[0][byte][3] = 1;
     }
-    const int tiles_down = (film->height - 1) / TILE_HEIGHT + 1;
+    const int tiles_down = int_divide_up(film->height, TILE_HEIGHT);
     pool_run(pool, (uint32_t)(resampling.tiles_across * tiles_down), resample_tile, &resampling);
 }

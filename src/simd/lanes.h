@@ -177,9 +177,14 @@ INLINE int first_lane(Mask mask) {
     return __builtin_ctz(mask_bits(mask));
 }
 
+// The set bits among the lowest four, without a call: SSE2 has no instruction for it.
+INLINE uint32_t count_nibble(uint32_t bits) {
+    return 0x4332322132212110U >> 4 * (bits & 15) & 7;
+}
+
 INLINE uint32_t count_lanes(Mask mask) {
 #if LANES == 4
-    return 0x4332322132212110U >> 4 * mask_bits(mask) & 7; // SSE2 has no instruction for it
+    return count_nibble(mask_bits(mask));
 #else
     return (uint32_t)__builtin_popcount(mask_bits(mask));
 #endif

@@ -36,18 +36,14 @@ void tracer_free(Tracer *tracer) {
     free(tracer);
 }
 
-static int divide_up(int dividend, int divisor) {
-    return (dividend + divisor - 1) / divisor;
-}
-
 static int pass_samples(const Tracer *tracer) {
     return int_min(PASS_SAMPLES, tracer->job.settings.samples - tracer->samples_done);
 }
 
 bool tracer_start(Tracer *tracer, const World *world, const Stage *stage,
                   const TraceSettings *settings, Film *film, Error *error) {
-    const int block = settings->block, width = divide_up(film->width, block),
-              height = divide_up(film->height, block);
+    const int block = settings->block, width = int_divide_up(film->width, block),
+              height = int_divide_up(film->height, block);
     if (block > 1 && !film_resize(&tracer->blocks, width, height, film->cover, error)) return false;
     job_prepare(&tracer->job, world, stage, settings, film->width, film->height);
     tracer->film = film;
@@ -55,8 +51,8 @@ bool tracer_start(Tracer *tracer, const World *world, const Stage *stage,
     tracer->samples_done = 0;
     tracer->next_tile = 0;
 
-    tracer->tiles_across = (uint32_t)divide_up(width, TILE_WIDTH);
-    tracer->tile_count = tracer->tiles_across * (uint32_t)divide_up(height, TILE_HEIGHT);
+    tracer->tiles_across = (uint32_t)int_divide_up(width, TILE_WIDTH);
+    tracer->tile_count = tracer->tiles_across * (uint32_t)int_divide_up(height, TILE_HEIGHT);
     for (int i = 0; i < pool_size(tracer->pool); i++) tracer->tallies[i].counts = (TraceCounts){0};
     return true;
 }

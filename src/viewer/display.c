@@ -46,9 +46,9 @@ bool display_set_picture(Display *display, const Settings *settings, const Frame
     const bool is_text = settings->format == FORMAT_ANSI;
     const int scale = settings->scale;
     const int columns =
-        is_text ? result->cells->columns : (result->dots->width * scale - 1) / cell_width + 1;
+        is_text ? result->cells->columns : int_divide_up(result->dots->width * scale, cell_width);
     const int rows =
-        is_text ? result->cells->rows : (result->dots->height * scale - 1) / cell_height + 1;
+        is_text ? result->cells->rows : int_divide_up(result->dots->height * scale, cell_height);
     const bool has_moved = columns != display->columns || rows != display->rows;
     if (settings->format != display->format || (has_moved && !is_text)) display_forget(display);
     // A terminal may have given unknown glyphs the wrong width, so none may outlast its mode.
